@@ -1,0 +1,109 @@
+"""A table's score, with the reason for every point and for those that it narrowly lacks."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import combinations
+
+from scoring import shapes
+from scoring.cards import Card, Rank
+from scoring.shapes import PAIR_POINTS, RANK_COUNT, Runs
+from scoring.table import CELLS, SIZE, Cell, Table
+
+
+class Kind(StrEnum):
+    PAIR = "pair"
+    RUN = "run"
+
+
+class Miss(StrEnum):
+    DIAGONAL_PAIR = "diagonal_pair"
+    DIAGONAL_RUN = "diagonal_run"
+    NO_NEW_CARD = "no_new_card"  # Left out by the `sheet` reading.
+    NOT_STRAIGHT = "not_straight"  # Left out by the `straight` reading.
+
+
+@dataclass(frozen=True)
+class Combination:
+    """`cards` go up in rank, round the circle if need be, and `cells` match them."""
+
+    kind: Kind
+    cards: tuple[Card, ...]
+    cells: tuple[Cell, ...]
+
+    @property
+    def points(self) -> int:
+        return PAIR_POINTS if self.kind is Kind.PAIR else len(self.cards)
+
+    @property
+    def wraparound(self) -> bool:
+        return {Rank.KING, Rank.ACE, Rank.TWO} <= {card.rank for card in self.cards}
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    reason: Miss
+    cards: tuple[Card, ...]
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Score:
+    runs: Runs
+    combinations: tuple[Combination, ...]
+    near_misses: tuple[NearMiss, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(combination.points for combination in self.combinations)
+
+
+def score(table: Table, runs: Runs | str = Runs.SHEET) -> Score:
+    """
+    >>> from scoring import parse_table
+    >>> result = score(parse_table("KS AS 2S 5S 7S 9S / 7H 9H JH 7D 5H JD"))
+    >>> result.total, result.combinations[0].cards, result.combinations[0].wraparound
+    (3, (<KS>, <AS>, <2S>), True)
+    """
+    runs, ranks = Runs(runs), [card.rank.value for card in table.cards]
+    counted = shapes.runs(ranks, runs)
+    found = [(Kind.PAIR, pair) for pair in shapes.pairs(ranks)]
+    found += [(Kind.RUN, run) for run in sorted(counted, key=shapes.places)]
+    return Score(
+        runs,
+        tuple(Combination(kind, *_members(table, shape)) for kind, shape in found),
+        tuple(
+            NearMiss(why, *_members(table, shape)) for why, shape in _misses(ranks, runs, counted)
+        ),
+    )
+
+
+def _members(table: Table, shape: int) -> tuple[tuple[Card, ...], tuple[Cell, ...]]:
+    places = shapes.places(shape)
+    ranks = {table.cards[place].rank for place in places}
+    lowest = next(rank for rank in ranks if (rank - 2) % RANK_COUNT + 1 not in ranks)
+    places.sort(key=lambda place: (table.cards[place].rank - lowest) % RANK_COUNT)
+    return tuple(table.cards[place] for place in places), tuple(CELLS[place] for place in places)
+
+
+def _misses(ranks: list[int], runs: Runs, counted: list[int]) -> list[tuple[Miss, int]]:
+    equal = [1 << a | 1 << b for a, b in combinations(range(SIZE), 2) if ranks[a] == ranks[b]]
+    misses = [(Miss.DIAGONAL_PAIR, pair) for pair in equal if _only_diagonally(pair)]
+
+    every = shapes.runs(ranks, Runs.EVERY)
+    left_out = Miss.NO_NEW_CARD if runs is Runs.SHEET else Miss.NOT_STRAIGHT
+    misses += [(left_out, run) for run in every if run not in counted]
+
+    # Diagonals would allow dozens of runs. Keep the longest that bring in a card not yet shown.
+    slanted = [
+        shape for group in shapes.sequences(ranks) for shape in group if _only_diagonally(shape)
+    ]
+    shown = {place for run in every for place in shapes.places(run)}
+    for shape in sorted(slanted, key=int.bit_count, reverse=True):
+        if not shown.issuperset(shapes.places(shape)):
+            misses.append((Miss.DIAGONAL_RUN, shape))
+            shown.update(shapes.places(shape))
+    return misses
+
+
+def _only_diagonally(shape: int) -> bool:
+    return shapes.hangs_together(shape, diagonally=True) and not shapes.hangs_together(shape)

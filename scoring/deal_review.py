@@ -1,0 +1,64 @@
+"""What a finished table says about the play."""
+
+from dataclasses import dataclass
+
+from scoring.cards import Card
+from scoring.combinations import score
+from scoring.play import Play, Role, laid_out, plays
+from scoring.referee import Revoke, revokes
+from scoring.shapes import Runs
+from scoring.solver import Solver
+from scoring.table import Table
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    """A play that changed what the Director could reach with best play from there on."""
+
+    play: Play
+    before: int
+    after: int
+    best: Card
+
+    @property
+    def gainer(self) -> Role:
+        return Role.DIRECTOR if self.after > self.before else Role.DEFENDER
+
+    @property
+    def gain(self) -> int:
+        return abs(self.after - self.before)
+
+
+@dataclass(frozen=True)
+class Review:
+    total: int
+    par: int
+    revokes: tuple[Revoke, ...]
+    turning_points: tuple[TurningPoint, ...]  # Up to the first revoke.
+    best_table: Table  # Lies as the real one does, and keeps its plays where they were best.
+
+
+def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] = (0, 0)) -> Review:
+    """`start` is the corner where the Director led.
+
+    >>> from scoring import parse_table
+    >>> result = review(parse_table("5H JD 2C 8S 8D 8H / 5C 2D 4C 3S 5D KH"))
+    >>> result.total, result.par
+    (14, 8)
+    """
+    played, broken = plays(table, start), revokes(table, start)
+    cards = [play.card for play in played]
+    solver = Solver(table.rows[start[0]], table.rows[1 - start[0]], Runs(runs))
+    legal = played[: broken[0].answer.number - 1] if broken else played
+    values = [solver.value(cards[:count]) for count in range(len(legal) + 1)]
+    turning_points = tuple(
+        TurningPoint(play, values[turn], values[turn + 1], solver.best_card(cards[:turn]))
+        for turn, play in enumerate(legal)
+        if values[turn + 1] != values[turn]
+    )
+    best: list[Card] = []
+    for card in cards:
+        best.append(solver.best_card(best, preferred=card))
+    return Review(
+        score(table, runs).total, values[0], broken, turning_points, laid_out(best, start)
+    )

@@ -1,0 +1,108 @@
+"""Cards and tables as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from scoring.cards import Card, Rank, Suit
+from scoring.errors import TableError
+from scoring.table import COLUMNS, ROWS, Table
+
+MAX_TEXT_LENGTH = 2000
+
+# Without case or accents, as `_plain` leaves them.
+_RANK_NAMES = {
+    Rank.ACE: "a ace kec as а кец ас",
+    Rank.TWO: "2 two dvojka двојка",
+    Rank.THREE: "3 three trojka тројка",
+    Rank.FOUR: "4 four cetvorka четворка",
+    Rank.FIVE: "5 five petica петица",
+    Rank.SIX: "6 six sestica шестица",
+    Rank.SEVEN: "7 seven sedmica седмица",
+    Rank.EIGHT: "8 eight osmica осмица",
+    Rank.NINE: "9 nine devetka деветка",
+    Rank.TEN: "10 t ten desetka десетка",
+    Rank.JACK: "j jack zandar zaca pub ј жандар жаца пуб",
+    Rank.QUEEN: "q queen dama дама",
+    Rank.KING: "k king kralj к краљ",
+}
+_SUIT_NAMES = {
+    Suit.CLUBS: "c ♣ ♧ club clubs tref треф",
+    Suit.DIAMONDS: "d ♦ ♢ diamond diamonds karo каро",
+    Suit.HEARTS: "h ♥ ♡ ❤ heart hearts herc srce херц срце",
+    Suit.SPADES: "s ♠ ♤ spade spades pik пик",
+}
+_RANKS = {name: rank for rank, names in _RANK_NAMES.items() for name in names.split()}
+_SUITS = {name: suit for suit, names in _SUIT_NAMES.items() for name in names.split()}
+
+
+def _one_of(names: Iterable[str]) -> str:
+    return "(" + "|".join(sorted(names, key=len, reverse=True)) + ")"
+
+
+_JOIN = r"(?:\s+of\s+|\s*[-‐‑–—_]?\s*)"
+_WORD_END = r"(?:(?<=\W)|(?![^\W\d_]))"
+_RANK_FIRST = re.compile(_one_of(_RANKS) + _JOIN + _one_of(_SUITS) + _WORD_END)
+# "pik dama" and "♠Q", but not "DK": on many decks D is the queen.
+_SUIT_FIRST = re.compile(
+    _one_of(name for name in _SUITS if name not in "cdhs") + _JOIN + _one_of(_RANKS) + r"(?!\w)"
+)
+_GAP = re.compile(r"""[\s,;.\-–—"'“”„‘’()\[\]]*""")
+_WORD = re.compile(r"[^\s,;]+")
+
+
+def parse_card(text: str) -> Card:
+    """
+    >>> parse_card("dama tref"), parse_card("t♡")
+    (<QC>, <10H>)
+    """
+    cards = _parse_cards(text)
+    if len(cards) != 1:
+        raise TableError("unknown_card", text=text.strip())
+    return cards[0]
+
+
+def parse_table(text: str) -> Table:
+    """Two rows split by `/`, `|` or a line break, or twelve cards in one line."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise TableError("text_too_long", limit=MAX_TEXT_LENGTH)
+    lines = [row for line in text.splitlines() for row in re.split(r"[/|]", line)]
+    rows = [cards for line in lines if (cards := _parse_cards(line))]
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        if len(rows) != ROWS:
+            raise TableError("row_count", count=len(rows))
+        for number, row in enumerate(rows, 1):
+            if len(row) != COLUMNS:
+                raise TableError("row_length", row=number, count=len(row))
+    return Table(tuple(card for row in rows for card in row))
+
+
+def _plain(character: str) -> str:
+    """Drops case, accents, emoji selectors and invisible marks."""
+    parts = unicodedata.normalize("NFKD", character.casefold())
+    return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
+
+
+def _parse_cards(typed: str) -> list[Card]:
+    text = "".join(map(_plain, typed))
+    typed_at = [index for index, character in enumerate(typed) for _ in _plain(character)]
+    cards, position = [], 0
+    while (gap := _GAP.match(text, position)) and (position := gap.end()) < len(text):
+        if found := _RANK_FIRST.match(text, position):
+            rank, suit = found.groups()
+        elif found := _SUIT_FIRST.match(text, position):
+            suit, rank = found.groups()
+        else:
+            raise TableError("unknown_card", text=_culprit(typed[typed_at[position] :]))
+        cards.append(Card(_RANKS[rank], _SUITS[suit]))
+        position = found.end()
+    return cards
+
+
+def _culprit(rest: str) -> str:
+    """The word that is no card, with the next one if that was meant as its suit."""
+    first, *others = _WORD.findall(rest) or [rest]
+    lone_rank = "".join(map(_plain, first)) in _RANKS
+    if lone_rank and others and not _RANK_FIRST.match("".join(map(_plain, " ".join(others)))):
+        return f"{first} {others[0]}"
+    return str(first)

@@ -1,0 +1,100 @@
+"""Finds pairs and runs among twelve ranks.
+
+A shape is a set of cells held as bits, the top left cell being the lowest. The solver scores
+thousands of tables for each review, which is why this works on bare integers.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache, reduce
+from itertools import combinations
+from operator import or_
+
+from scoring.table import COLUMNS, SIZE
+
+PAIR_POINTS = 2
+SHORTEST_RUN = 3
+RANK_COUNT = 13
+TOP_ROW = (1 << COLUMNS) - 1
+_LEFT_EDGE = 1 | 1 << COLUMNS
+_RIGHT_EDGE = _LEFT_EDGE << COLUMNS - 1
+
+TOUCHING = tuple(
+    (first, second)
+    for first, second in combinations(range(SIZE), 2)
+    if second - first == COLUMNS or (second - first == 1 and second != COLUMNS)
+)
+
+
+class Runs(StrEnum):
+    """The three readings of the rule sheet on which runs count."""
+
+    SHEET = "sheet"
+    EVERY = "every"
+    STRAIGHT = "straight"
+
+
+def places(shape: int) -> list[int]:
+    return [place for place in range(SIZE) if shape >> place & 1]
+
+
+@cache
+def hangs_together(shape: int, diagonally: bool = False) -> bool:
+    reached, before = shape & -shape, 0
+    while reached != before:
+        before = reached
+        along = reached | (reached & ~_RIGHT_EDGE) << 1 | (reached & ~_LEFT_EDGE) >> 1
+        facing = along if diagonally else reached
+        reached = (along | facing << COLUMNS | facing >> COLUMNS) & shape
+    return reached == shape
+
+
+def pairs(ranks: Sequence[int]) -> list[int]:
+    return [1 << first | 1 << second for first, second in TOUCHING if ranks[first] == ranks[second]]
+
+
+def sequences(ranks: Sequence[int]) -> list[list[int]]:
+    """For each stretch of consecutive ranks on the table, every way to take one card of each."""
+    cells: dict[int, list[int]] = {}
+    for place, rank in enumerate(ranks):
+        cells.setdefault(rank, []).append(1 << place)
+    stretches = []
+    for lowest in sorted(cells):
+        shapes, rank, length = cells[lowest], lowest, 1
+        while (rank := rank % RANK_COUNT + 1) in cells:
+            shapes = [shape | cell for shape in shapes for cell in cells[rank]]
+            length += 1
+            if length >= SHORTEST_RUN:
+                stretches.append(shapes)
+    return stretches
+
+
+def runs(ranks: Sequence[int], reading: Runs) -> list[int]:
+    groups = [
+        found for shapes in sequences(ranks) if (found := list(filter(hangs_together, shapes)))
+    ]
+    if reading is Runs.STRAIGHT:
+        groups = [[s for s in shapes if s <= TOP_ROW or not s & TOP_ROW] for shapes in groups]
+    every = [shape for shapes in groups for shape in shapes]
+    counted = []
+    for shapes in groups:
+        longest = [shape for shape in shapes if not lies_inside(shape, every)]
+        counted += _fewest_covering(longest) if reading is Runs.SHEET else longest
+    return counted
+
+
+def lies_inside(shape: int, others: Sequence[int]) -> bool:
+    return any(shape & other == shape != other for other in others)
+
+
+def _fewest_covering(shapes: list[int]) -> Sequence[int]:
+    everything = reduce(or_, shapes, 0)
+    for count in range(2, len(shapes)):
+        for choice in combinations(shapes, count):
+            if reduce(or_, choice) == everything:
+                return choice
+    return shapes
+
+
+def points(ranks: Sequence[int], reading: Runs) -> int:
+    return PAIR_POINTS * len(pairs(ranks)) + sum(run.bit_count() for run in runs(ranks, reading))

@@ -1,0 +1,48 @@
+"""Twelve cards in two rows of six."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring.cards import Card
+from scoring.errors import TableError
+
+ROWS, COLUMNS = 2, 6
+SIZE = ROWS * COLUMNS
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+
+
+CELLS = tuple(Cell(row, column) for row in range(ROWS) for column in range(COLUMNS))
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cards` lie in reading order: the top row from the left, then the bottom row."""
+
+    cards: tuple[Card, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.cards) != SIZE:
+            raise TableError("card_count", count=len(self.cards))
+        if repeated := [card for card, times in Counter(self.cards).items() if times > 1]:
+            raise TableError("duplicate_card", cards=", ".join(map(str, repeated)))
+
+    def __getitem__(self, cell: tuple[int, int]) -> Card:
+        return self.rows[cell[0]][cell[1]]
+
+    def __str__(self) -> str:
+        return " / ".join(" ".join(map(str, row)) for row in self.rows)
+
+    @property
+    def rows(self) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
+        return self.cards[:COLUMNS], self.cards[COLUMNS:]
+
+    def forms(self) -> tuple["Table", ...]:
+        """This table as it lies, mirrored, with its rows exchanged, and turned round."""
+        top, bottom = self.rows
+        orders = (top + bottom, top[::-1] + bottom[::-1], bottom + top, self.cards[::-1])
+        return tuple(map(Table, orders))
