@@ -1,0 +1,124 @@
+"""How often photos are read right: `python -m benchmarks.accuracy FOLDER`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.degraded import DEGRADATIONS
+from benchmarks.judging import Outcome, judge_scene, judge_table
+from models.training.render.chance import Chance
+from scoring import parse_card
+from vision.photo import open_photo
+from vision.runtime import SHIPPED, Networks
+
+BANDS = (0, 0.5, 0.8, 0.9, 0.99, 1.0001)
+FLOORS = Path(__file__).with_name("floors.json")
+
+
+def measure_folder(folder: Path, networks: Networks, degraded: bool) -> Iterator[Outcome]:
+    labels = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
+    for scene in labels.get("scenes", []):
+        yield judge_scene(
+            scene["file"], folder / scene["file"], list(map(parse_card, scene["cards"])), networks
+        )
+    for table in labels.get("tables", []):
+        name, cards = (
+            table["file"],
+            tuple(parse_card(card) for row in table["rows"] for card in row),
+        )
+        group = "tables: tiled" if table.get("kind") == "tiled" else "tables: not tiled"
+        yield judge_table(group, name, folder / name, cards, networks)
+        for how, degrade in DEGRADATIONS.items() if degraded else ():
+            worse = degrade(open_photo(folder / name).pixels, Chance(name))
+            yield judge_table(f"degraded: {how}", name, worse, cards, networks)
+
+
+def measure_rendered(count: int, seed: int, networks: Networks) -> Iterator[Outcome]:
+    from benchmarks.rendered import CASES, rendered_table  # Needs the renderer's packages.
+
+    for name, case in CASES.items():
+        for number in range(count):
+            photo, cards = rendered_table(case, Chance(f"{seed} {name} {number}"))
+            yield judge_table(f"rendered: {name}", str(number), photo, cards, networks)
+
+
+def tally(outcomes: list[Outcome], prefix: str) -> dict[str, int]:
+    chosen = [outcome for outcome in outcomes if outcome.group.startswith(prefix)]
+    return {
+        "photos": len(chosen),
+        "right": sum(outcome.right for outcome in chosen),
+        "cards": sum(outcome.cards for outcome in chosen),
+        "cards right": sum(outcome.cards_right for outcome in chosen),
+        "phantoms": sum(outcome.phantoms for outcome in chosen),
+        "silently wrong": sum(outcome.silently_wrong for outcome in chosen),
+        "right but marked": sum(outcome.right and outcome.marked for outcome in chosen),
+    }
+
+
+def report(outcomes: list[Outcome]) -> Iterator[str]:
+    """Markdown tables."""
+    headings = ["group", *tally([], "")]
+    yield _row(headings) + "\n" + _row(["---"] * len(headings))
+    for group in dict.fromkeys(outcome.group for outcome in outcomes):
+        yield _row([group, *tally(outcomes, group).values()])
+    kinds = list(dict.fromkeys(outcome.group.split(":")[0] for outcome in outcomes))
+    yield "\n" + _row(["confidence", *kinds]) + "\n" + _row(["---"] * (1 + len(kinds)))
+    for low, high in pairwise(BANDS):
+        cells = []
+        for kind in kinds:
+            named = [
+                pair
+                for outcome in outcomes
+                if outcome.group.startswith(kind)
+                for pair in outcome.confidences
+            ]
+            band = [right for confidence, right in named if low <= confidence < high]
+            cells.append(f"{sum(band)} of {len(band)}")
+        yield _row([f"{low:.2f} to {high:.2f}", *cells])
+
+
+def shortfalls(
+    outcomes: list[Outcome], floors: dict[str, dict[str, dict[str, int]]]
+) -> Iterator[str]:
+    for group, bounds in floors.items():
+        counts = tally(outcomes, group)
+        for measure, least in bounds.get("at least", {}).items():
+            if counts[measure] < least:
+                yield f"{group}: {counts[measure]} {measure}, below {least}"
+        for measure, most in bounds.get("at most", {}).items():
+            if counts[measure] > most:
+                yield f"{group}: {counts[measure]} {measure}, above {most}"
+
+
+def _row(cells: list[object] | list[str]) -> str:
+    return "| " + " | ".join(map(str, cells)) + " |"
+
+
+def main(
+    folder: Annotated[Path | None, typer.Argument(exists=True, help="Holds labels.json.")] = None,
+    degraded: Annotated[bool, typer.Option(help="Also read each table degraded.")] = False,
+    rendered: Annotated[int, typer.Option(help="Rendered tables for each difficulty.")] = 0,
+    seed: Annotated[int, typer.Option(help="Of the rendered tables.")] = 0,
+    models: Annotated[Path, typer.Option(help="Folder of the ONNX files.")] = SHIPPED,
+    rows: Annotated[Path | None, typer.Option(help="Write a JSON line for each photo.")] = None,
+    check: Annotated[bool, typer.Option(help="Fail below benchmarks/floors.json.")] = False,
+) -> None:
+    if not folder and not rendered:
+        raise typer.BadParameter("give a labelled folder, --rendered, or both")
+    networks = Networks(models)
+    outcomes = list(measure_folder(folder, networks, degraded or check)) if folder else []
+    outcomes += measure_rendered(rendered, seed, networks) if rendered else []
+    print(*report(sorted(outcomes, key=lambda outcome: outcome.group)), sep="\n")
+    if rows:
+        rows.write_text("".join(json.dumps(asdict(outcome)) + "\n" for outcome in outcomes))
+    if check and (missed := list(shortfalls(outcomes, json.loads(FLOORS.read_text())))):
+        raise SystemExit("\n".join(missed))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""The shipped weights. `models.training` makes them."""

@@ -1,0 +1,61 @@
+"""The whole recipe: `python -m models.training runs/first`. docs/training.md explains it."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import typer
+
+from models.training.dataset import render_scenes
+from models.training.detector import train_detector
+from models.training.export import export_all
+from models.training.fitting import CORNERS, READER, fit
+from models.training.render.art import MissingArtError
+
+
+class Stage(StrEnum):
+    RENDER = "render"
+    DETECTOR = "detector"
+    CORNERS = "corners"
+    READER = "reader"
+    EXPORT = "export"
+
+
+def train(
+    work: Annotated[Path, typer.Argument(help="Folder of the run. Give it again to resume.")],
+    seed: int = 0,
+    scenes: Annotated[int, typer.Option(min=16)] = 16000,
+    detector_epochs: Annotated[int, typer.Option(min=1)] = 3,
+    corner_rounds: Annotated[int, typer.Option(min=1)] = 500,
+    reader_rounds: Annotated[int, typer.Option(min=1)] = 1000,
+    start_from: Annotated[
+        Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
+    ] = None,
+    only: Annotated[list[Stage] | None, typer.Option(help="Run only this stage.")] = None,
+) -> None:
+    """Render pictures, train the three networks, and export them to WORK/export."""
+    stages = only or list(Stage)
+    cv2.setNumThreads(1)  # Crops are too small to share out.
+
+    def start(name: str) -> Path | None:
+        return start_from / f"{name}.pt" if start_from else None
+
+    if Stage.RENDER in stages:
+        try:
+            render_scenes(work / "validation", min(300, scenes // 2), seed, held_out=True)
+            render_scenes(work / "training", scenes, seed)
+        except MissingArtError as error:
+            raise SystemExit(str(error)) from error
+    if Stage.DETECTOR in stages:
+        train_detector(work, detector_epochs, seed, start("detector"))
+    if Stage.CORNERS in stages:
+        fit(CORNERS, work, corner_rounds, seed, start("corners"))
+    if Stage.READER in stages:
+        fit(READER, work, reader_rounds, seed, start("reader"))
+    if Stage.EXPORT in stages:
+        export_all(work, work / "export")
+
+
+if __name__ == "__main__":
+    typer.run(train)

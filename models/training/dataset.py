@@ -1,0 +1,88 @@
+"""Rendered scenes on disk: full size for the two small networks, reduced for the detector."""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+from tqdm import tqdm
+
+from models.training.render.art import load_art
+from models.training.render.chance import Chance
+from models.training.render.scenes import Scene, random_setting, render
+from vision.geometry import Quad, share_in_frame
+
+DETECTOR_PICTURE = (320, 240)
+MOSTLY_IN_FRAME = 0.7
+
+
+def render_scenes(folder: Path, count: int, seed: int, held_out: bool = False) -> None:
+    """Render the scenes that `folder` still lacks. Each depends only on the seed and its number."""
+    for part in ("scenes", "images", "labels"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    missing = [number for number in range(count) if not _label_file(folder, number).exists()]
+    if not missing:
+        return
+    # Not forked: a child of a process with OpenCV's threads running hangs.
+    with ProcessPoolExecutor(None, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
+        written = pool.map(partial(_write_scene, folder, seed, held_out), missing, chunksize=8)
+        for _ in tqdm(written, f"render {folder.name}", len(missing), mininterval=5):
+            pass
+
+
+def scene_files(folder: Path) -> list[Path]:
+    return sorted((folder / "scenes").glob("*.json"))
+
+
+def load_scene(label_file: Path) -> Scene:
+    labels = json.loads(label_file.read_text())
+    picture = cv2.imdecode(
+        np.fromfile(label_file.with_suffix(".jpg"), np.uint8), cv2.IMREAD_COLOR_RGB
+    )
+    cards = [(card, np.array(quad, np.float32)) for card, quad in labels["cards"]]
+    return Scene(
+        np.asarray(picture), cards, [np.array(quad, np.float32) for quad in labels["decoys"]]
+    )
+
+
+def _label_file(folder: Path, number: int) -> Path:
+    return folder / "scenes" / f"{number:06}.json"
+
+
+def _write_scene(folder: Path, seed: int, held_out: bool, number: int) -> None:
+    art, chance = load_art(held_out), Chance(f"{seed} {held_out} {number}")
+    scene = render(random_setting(art, chance), art, chance)
+    height, width = scene.picture.shape[:2]
+    cards = [
+        (card, quad)
+        for card, quad in scene.cards
+        if share_in_frame(quad, width, height) > MOSTLY_IN_FRAME
+    ]
+    label_file = _label_file(folder, number)
+    quality = chance.randint(30, 65) if chance.happens(0.25) else chance.randint(70, 92)
+    Image.fromarray(scene.picture).save(label_file.with_suffix(".jpg"), quality=quality)
+
+    small = cv2.resize(scene.picture, DETECTOR_PICTURE, interpolation=cv2.INTER_AREA)
+    Image.fromarray(small).save(folder / "images" / f"{number:06}.jpg", quality=95)
+    boxes = [np.clip(enclosing_box(quad) / (width, height), 0, 1) for _, quad in cards]
+    lines = ["0 " + " ".join(f"{value:.5f}" for value in box.flat) + "\n" for box in boxes]
+    (folder / "labels" / f"{number:06}.txt").write_text("".join(lines))
+
+    # Written last and whole, since this file marks the scene as done.
+    labels = {
+        "cards": [(card, quad.tolist()) for card, quad in cards],
+        "decoys": [
+            quad.tolist() for quad in scene.decoys if share_in_frame(quad, width, height) > 0.4
+        ],
+    }
+    label_file.with_suffix(".part").write_text(json.dumps(labels))
+    label_file.with_suffix(".part").replace(label_file)
+
+
+def enclosing_box(quad: Quad) -> Quad:
+    """The rotated rectangle that the detector learns to draw round a card."""
+    return cv2.boxPoints(cv2.minAreaRect(quad.astype(np.float32)))

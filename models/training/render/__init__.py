@@ -1,0 +1,1 @@
+"""Labelled pictures of cards on tables. Needs no PyTorch, so benchmarks use it too."""

@@ -1,0 +1,121 @@
+"""A phone's view of the table, and what light, lens and sensor do to the picture."""
+
+from dataclasses import dataclass
+from functools import cache
+from math import cos, radians, sin
+
+import cv2
+import numpy as np
+
+from models.training.render.chance import Chance
+from vision.geometry import Floats, Pixels, Quad, project
+
+LIGHT_MAP = (160, 120)
+
+
+@dataclass(frozen=True)
+class View:
+    tilt: float = 20  # Degrees from overhead.
+    bearing: float = 0  # Degrees round the table from which the photo is taken.
+    roll: float = 0
+    fill: float = 0.85  # How much of the frame the cards span.
+    size: tuple[int, int] = (1024, 768)
+
+
+def table_to_picture(places: list[Quad], view: View, chance: Chance) -> Floats:
+    corners = np.concatenate(places)
+    middle = corners.mean(0)
+    distance = max(
+        3.5, float(np.abs(corners - middle).max()) * chance.uniform(2, 3.6) / view.fill**0.5
+    )
+    tilt = radians(view.tilt)
+    pinhole = np.array([[1, 0, 0], [0, cos(tilt), 0], [0, -sin(tilt), distance]])
+    matrix = _turn(view.roll) @ pinhole @ _turn(view.bearing) @ _move(-middle, 1)
+    seen = project(matrix, corners)
+    low, span, size = seen.min(0), np.ptp(seen, axis=0), np.array(view.size)
+    scale = float((size / span).min()) * view.fill
+    offset = (size - span * scale) * (chance.uniform(0.2, 0.8), chance.uniform(0.2, 0.8))
+    return np.asarray(_move(offset - low * scale, scale) @ matrix)
+
+
+def _turn(degrees: float) -> Floats:
+    return np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, 0, 1]])
+
+
+def _move(offset: Floats, scale: float) -> Floats:
+    return np.array([[scale, 0, offset[0]], [0, scale, offset[1]], [0, 0, 1]])
+
+
+def photographed(picture: Pixels, harshness: float, chance: Chance) -> Pixels:
+    """A clean rendering as a camera would record it. `harshness` runs from 0 to 1."""
+    picture = _lit(picture, harshness, chance)
+    if chance.happens(0.35 * harshness):
+        picture = with_glare(picture, chance.uniform(0.3, 0.9), chance)
+    if chance.happens(0.2 * harshness):
+        picture = shaken(picture, chance.uniform(2, 8), chance)
+    else:
+        picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + chance.random() ** 3 * 1.4 * harshness)
+    if chance.happens(0.3):
+        amount = chance.uniform(0.3, 1.2)
+        picture = cv2.addWeighted(picture, 1 + amount, cv2.blur(picture, (5, 5)), -amount, 0)
+    return noisy(picture, 0.5 + chance.random() ** 3 * 11 * harshness, chance)
+
+
+def _lit(picture: Pixels, harshness: float, chance: Chance) -> Pixels:
+    light = 1 + chance.clouds(*LIGHT_MAP, 3, 2) * chance.uniform(0, 0.22) * harshness
+    if chance.happens(0.45 * harshness):
+        edge = chance.clouds(*LIGHT_MAP, chance.randint(2, 6), chance.randint(2, 5))
+        light *= 1 - np.clip(edge * chance.uniform(2, 30), 0, 1) * chance.uniform(0.2, 0.72)
+    light *= 1 + harshness * chance.choice(
+        [chance.uniform(-0.7, 0), chance.spread(0.25), chance.spread(0.3)]
+    )
+    warmth, green = chance.gauss(0.03, 0.12) * harshness, chance.gauss(0, 0.05) * harshness
+    if chance.happens(0.07 * harshness):
+        warmth = chance.uniform(0.25, 0.65)
+    cast = (
+        1 + min(warmth * 0.3, warmth),
+        1 + green - max(0, warmth) * chance.uniform(0, 0.45),
+        1 - warmth,
+    )
+    gain = cv2.merge(
+        [cv2.convertScaleAbs(np.maximum(light, 0.14), alpha=128 * share) for share in cast]
+    )
+    picture = cv2.multiply(picture, cv2.resize(gain, picture.shape[1::-1]), scale=1 / 128)
+    saturation = 1 + chance.uniform(-0.45, 0.25) * harshness
+    picture = cv2.transform(picture, saturation * np.eye(3) + (1 - saturation) / 3)
+    veil, gamma = chance.random() ** 3 * 45 * harshness, 1.45 ** chance.spread(harshness)
+    return cv2.LUT(
+        picture, (veil + (255 - veil) * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
+    )
+
+
+def with_glare(picture: Pixels, strength: float, chance: Chance) -> Pixels:
+    y, x = np.mgrid[: LIGHT_MAP[1], : LIGHT_MAP[0]].astype(np.float32)
+    across = (x - chance.uniform(30, 130)) / chance.uniform(7, 32)
+    down = (y - chance.uniform(30, 90)) / chance.uniform(7, 32)
+    clear = cv2.convertScaleAbs(1 - strength * np.exp(-(across**2) - down**2), alpha=255)
+    kept = cv2.resize(cv2.merge([clear] * 3), picture.shape[1::-1])
+    return cv2.bitwise_not(cv2.multiply(cv2.bitwise_not(picture), kept, scale=1 / 255))
+
+
+def shaken(picture: Pixels, length: float, chance: Chance) -> Pixels:
+    side, angle = int(length) | 1, chance.uniform(0, np.pi)
+    steps = np.linspace(-0.5, 0.5, 64) * length
+    edges = np.arange(side + 3) - side / 2 - 1
+    trail = np.histogram2d(steps * sin(angle), steps * cos(angle), [edges, edges])[0]
+    return cv2.filter2D(picture, -1, trail / trail.sum())
+
+
+def noisy(picture: Pixels, deviation: float, chance: Chance) -> Pixels:
+    height, width = picture.shape[:2]
+    x, y = chance.randrange(64), chance.randrange(64)
+    grain = _grain(width, height)[y : y + height, x : x + width]
+    return cv2.addWeighted(picture, 1, grain, deviation / 32, -4 * deviation)
+
+
+@cache
+def _grain(width: int, height: int) -> Pixels:
+    """Drawing fresh noise for each picture would take longer than all the rest."""
+    chance, shape = Chance(0), (height + 64, width + 64)
+    grain = 0.8 * chance.normal(*shape, 1) + 0.6 * chance.normal(*shape, 3)
+    return np.asarray(np.clip(128 + 32 * grain, 0, 255), np.uint8)

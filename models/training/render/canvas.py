@@ -1,0 +1,82 @@
+"""Lays flat things on a table seen in perspective."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw
+
+from models.training.render.art import FACE_HEIGHT, FACE_WIDTH
+from models.training.render.chance import Chance
+from vision.geometry import UNIT_SQUARE, Floats, Pixels, Quad, axes, homography, project
+
+BORDER = 12  # Room round a face for its shadow and its bend.
+PADDED = (FACE_WIDTH + 2 * BORDER, FACE_HEIGHT + 2 * BORDER)
+FACE_CORNERS = UNIT_SQUARE * (FACE_WIDTH, FACE_HEIGHT) + BORDER
+
+
+class Canvas:
+    def __init__(
+        self, surface: Pixels, to_picture: Floats, size: tuple[int, int], chance: Chance
+    ) -> None:
+        self.to_picture, self.chance = to_picture, chance
+        self.shadow = chance.uniform(0.12, 0.6)
+        self.shadow_fall = chance.randint(-3, 3), chance.randint(-3, 3)
+        self.corner_radius = chance.randint(7, 18)
+        scale, angle = chance.uniform(0.012, 0.04), chance.choice([0, 90, chance.uniform(0, 180)])
+        to_table = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, scale), [0, 0, 1]])
+        to_table[:2, 2] = chance.spread(5), chance.spread(5)
+        self.picture = cv2.warpPerspective(
+            surface, to_picture @ to_table, size, borderMode=cv2.BORDER_REFLECT
+        )
+
+    def lay(self, top: Pixels, place: Quad, round_shape: bool = False, bend: float = 0) -> Quad:
+        """Paint `top` at a place on the table and return its corners in the picture."""
+        quad = project(self.to_picture, place)
+        outline, blurred = _outline(FACE_WIDTH if round_shape else self.corner_radius)
+        shadow = cv2.convertScaleAbs(np.roll(blurred, self.shadow_fall, (0, 1)), alpha=self.shadow)
+        padded = cv2.copyMakeBorder(top, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_CONSTANT)
+        layer = cv2.cvtColor(
+            cv2.multiply(padded, cv2.merge([outline] * 3), scale=1 / 255), cv2.COLOR_RGB2RGBA
+        )
+        layer[:, :, 3] = cv2.add(outline, shadow)
+        self._composite(self._bent(layer, bend) if bend else layer, quad)
+        return quad
+
+    def _bent(self, layer: Pixels, depth: float) -> Pixels:
+        """The middle of a bowed card rises and shifts in view while its corners stay."""
+        y, x = np.mgrid[: PADDED[1], : PADDED[0]].astype(np.float32)
+        along = self.chance.choice([x / PADDED[0], y / PADDED[1]])
+        rise = depth * 4 * along * (1 - along)
+        return cv2.remap(
+            layer,
+            x + rise * self.chance.spread(1),
+            y + rise * self.chance.spread(1),
+            cv2.INTER_LINEAR,
+        )
+
+    def _composite(self, layer: Pixels, quad: Quad) -> None:
+        shrink = np.linalg.norm(axes(quad), axis=1) / (FACE_WIDTH, FACE_HEIGHT)
+        if shrink.min() < 0.8:
+            softness = np.maximum(0.38 / shrink, 0.3)
+            layer = cv2.GaussianBlur(layer, (0, 0), sigmaX=softness[0], sigmaY=softness[1])
+        reach = project(homography(FACE_CORNERS, quad), UNIT_SQUARE * PADDED)
+        size = self.picture.shape[1::-1]
+        left, top = np.clip(reach.min(0), 0, size).astype(int)
+        right, bottom = np.clip(reach.max(0) + 1, 0, size).astype(int)
+        if right <= left or bottom <= top:
+            return
+        matrix = homography(FACE_CORNERS - 0.5, quad - (left + 0.5, top + 0.5))
+        warped = cv2.warpPerspective(layer, matrix, (right - left, bottom - top))
+        under = self.picture[top:bottom, left:right]
+        shows_through = cv2.cvtColor(255 - warped[:, :, 3], cv2.COLOR_GRAY2RGB)
+        over = cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB)
+        under[:] = cv2.add(cv2.multiply(under, shows_through, scale=1 / 255), over)
+
+
+@cache
+def _outline(radius: int) -> tuple[Pixels, Pixels]:
+    mask = Image.new("L", PADDED)
+    box = BORDER, BORDER, BORDER + FACE_WIDTH - 1, BORDER + FACE_HEIGHT - 1
+    ImageDraw.Draw(mask).rounded_rectangle(box, radius, 255)
+    return np.asarray(mask), cv2.GaussianBlur(np.asarray(mask), (0, 0), 3)

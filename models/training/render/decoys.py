@@ -1,0 +1,60 @@
+"""Things on a table that are no face-up card."""
+
+import cv2
+import numpy as np
+
+from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, Art, glyph
+from models.training.render.chance import Chance
+from models.training.render.ink import blank_face, inked, resized, stamp
+from models.training.render.surfaces import any_surface, patterned_cloth, photograph
+from vision.geometry import Pixels
+
+BACK_INKS = [(190, 30, 45), (30, 60, 150), (200, 70, 80), (25, 25, 30), (30, 110, 70)]
+
+
+def card_back(art: Art, chance: Chance) -> Pixels:
+    if chance.happens(0.3):
+        return np.array(chance.choice(art.decks)[4, 2])
+    if chance.happens(0.3):
+        design = chance.choice([patterned_cloth, photograph])(art, chance)
+    else:
+        bumps = chance.randint(6, 40)
+        quarter = np.abs(chance.clouds(96, 140, bumps, bumps * 3 // 2)) > chance.uniform(0.1, 0.6)
+        half = np.hstack([quarter, quarter[:, ::-1]])
+        mask = np.vstack([half, half[::-1]]).astype(np.uint8) * 255
+        for y in chance.choice([(), (140,), (80, 200)]):
+            cv2.circle(mask, (96, y), 34, 0, chance.randint(2, 9))
+        design = inked(mask, chance.near(chance.choice(BACK_INKS), 25))
+    back, border = (
+        blank_face(),
+        chance.choice([0, chance.uniform(0.08, 0.2), chance.uniform(0.08, 0.2)]),
+    )
+    stamp(back, resized(design, 1 - border, 1 - border * 0.7), 0.5, 0.5)
+    return back
+
+
+def clutter(art: Art, chance: Chance) -> Pixels:
+    """The top of a note, a phone, a box, a coaster or a pot, depending on the outline it gets."""
+    if chance.happens(0.3):
+        note, font, ink = (
+            blank_face(),
+            chance.choice(chance.choice(art.fonts)),
+            chance.colour(0, 120),
+        )
+        lines = chance.randint(0, 9)
+        for line in range(lines):
+            words = glyph(
+                font.path, chance.choice(["14 8 22 36", "Total 107", "score sheet", "A : K"])
+            )
+            mark = inked(resized(words, chance.uniform(0.4, 0.85), 0.05), ink)
+            stamp(note, mark, 0.5, (line + 1) / (lines + 1))
+        return note
+    top, border = (
+        np.full_like(blank_face(), chance.colour(chance.choice([0, 220]))),
+        chance.randint(1, 45),
+    )
+    inside = chance.choice([any_surface, photograph])(art, chance)
+    top[border:-border, border:-border] = cv2.resize(
+        inside, (FACE_WIDTH - 2 * border, FACE_HEIGHT - 2 * border)
+    )
+    return top

@@ -1,0 +1,216 @@
+"""Draws card faces. A card is numbered suit × 13 + rank − 1, as the reader's classes are."""
+
+import cv2
+import numpy as np
+
+from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, glyph
+from models.training.render.chance import Chance, Colour
+from models.training.render.ink import blank_face, frame, inked, resized, stamp, stamp_both_ends
+from models.training.render.style import Style, index_mask
+from vision.geometry import Pixels
+
+SPADES = 3
+Spots = list[tuple[float, float]]
+
+
+def _sides(*heights: float) -> Spots:
+    return [(x, y) for y in heights for x in (0.0, 1.0)]
+
+
+def _middle(*heights: float) -> Spots:
+    return [(0.5, y) for y in heights]
+
+
+PIP_LAYOUTS: dict[int, list[Spots]] = {
+    2: [_middle(0, 1)],
+    3: [_middle(0, 0.5, 1)],
+    4: [_sides(0, 1)],
+    5: [_sides(0, 1) + _middle(0.5)],
+    6: [_sides(0, 0.5, 1)],
+    7: [
+        _sides(0, 0.5, 1) + _middle(0.25),
+        _sides(0, 0.5, 1) + _middle(0.25),
+        _sides(0.2, 0.8) + _middle(0, 0.5, 1),
+    ],
+    8: [_sides(0, 0.5, 1) + _middle(0.25, 0.75), _sides(0, 1 / 3, 2 / 3, 1)],
+    9: [
+        _sides(0, 1 / 3, 2 / 3, 1) + _middle(0.5),
+        _sides(0, 1 / 3, 2 / 3, 1) + _middle(0.5),
+        _sides(0, 1 / 3, 2 / 3, 1) + _middle(1 / 6),
+        _sides(0, 0.5, 1) + _middle(0.2, 0.5, 0.8),
+    ],
+    10: [
+        _sides(0, 1 / 3, 2 / 3, 1) + _middle(1 / 6, 5 / 6),
+        _sides(0, 0.37, 0.63, 1) + _middle(0.2, 0.8),
+    ],
+}
+
+
+def draw_face(card: int, style: Style, chance: Chance) -> Pixels:
+    suit, rank = card // 13, card % 13 + 1
+    face = blank_face()
+    if style.printed:
+        shrink = chance.uniform(0.9, 1)
+        stamp(face, resized(style.sheet[suit, rank - 1], shrink, (1 + shrink) / 2), 0.5, 0.5)
+        return face
+    ink = style.red if suit in (1, 2) else style.black
+    if rank > 10:
+        _draw_court(face, style, suit, rank, ink, chance)
+    elif rank == 1:
+        _draw_ace(face, style, suit, ink, chance)
+    else:
+        _draw_pips(face, style, suit, rank, ink, chance)
+    _draw_indices(face, style, suit, rank, ink, chance)
+    return face
+
+
+def _pip(style: Style, suit: int, ink: Colour, width: float) -> Pixels:
+    return inked(resized(style.pips[suit], width, width * style.pip_stretch), ink)
+
+
+def _draw_indices(
+    face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
+) -> None:
+    width = style.index_width * (
+        chance.uniform(1, 1.4) if rank == 10 else chance.uniform(0.9, 1.15)
+    )
+    index = inked(resized(index_mask(style, rank, chance), width, style.index_height * 1.08), ink)
+    pip = _pip(style, suit, ink, style.index_pip)
+    pip_y = style.index_top + style.index_height + chance.uniform(0.008, 0.03)
+    pip_y += style.index_pip * style.pip_stretch / 2
+    halo = chance.randint(0, 3) if rank > 10 or rank == 1 else None
+    has_pip = chance.happens(0.96)
+    for x in (style.index_x, 1 - style.index_x)[: 1 + style.four_indices]:
+        if has_pip:
+            stamp_both_ends(face, pip, x, pip_y, halo)
+        stamp_both_ends(face, index, x, style.index_top + style.index_height / 2, halo)
+
+
+def _draw_pips(
+    face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
+) -> None:
+    if chance.happens(0.3 if style.jumbo else 0.04):
+        _draw_panel(face, style, chance)
+    # A few faces show the wrong number of pips, so that the index has the last word.
+    spots = chance.choice(PIP_LAYOUTS[chance.randint(2, 10) if chance.happens(0.05) else rank])
+    pip = _pip(style, suit, ink, style.pip * (chance.uniform(0.82, 1) if len(spots) > 7 else 1))
+    for x, y in spots:
+        mark = cv2.flip(pip, -1) if y > 0.5 else pip
+        stamp(
+            face,
+            mark,
+            style.pip_x + x * (1 - 2 * style.pip_x),
+            style.pip_y + y * (1 - 2 * style.pip_y),
+        )
+
+
+def _draw_panel(face: Pixels, style: Style, chance: Chance) -> None:
+    inset_x, inset_y = min(0.3, style.index_x + style.index_width / 2), style.pip_y - 0.1
+    if chance.happens(0.5):
+        frame(face, inset_x, inset_y, chance.near((245, 238, 190), 15), cv2.FILLED)
+    frame(face, inset_x, inset_y, chance.colour(0, 170), 1)
+
+
+def _draw_court(
+    face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
+) -> None:
+    # Figures mostly belong to another rank: a real deck's king looks like none of ours.
+    figure = style.sheet[suit, rank - 1 if chance.happens(0.3) else chance.randint(10, 12)].copy()
+    framed = style.jumbo or chance.happens(0.55)
+    if framed:
+        figure = figure[22:-22, 34:-34]
+        width = 1 - 2 * min(0.3, style.index_x + style.index_width / 2 + chance.spread(0.02))
+        height = chance.uniform(0.55, 0.8) if style.jumbo else chance.uniform(0.76, 0.92)
+    else:
+        figure[:84, :36] = figure[-84:, -36:] = figure[:84, -30:] = figure[-84:, :30] = 255
+        width, height = chance.uniform(0.8, 1), chance.uniform(0.86, 1)
+    figure = _recoloured(resized(figure, width, height), chance)
+    stamp(face, cv2.flip(figure, 1) if chance.happens(0.4) else figure, 0.5, 0.5)
+    if framed or chance.happens(0.25):
+        frame(
+            face,
+            (1 - width * 0.98) / 2,
+            (1 - height * 0.98) / 2,
+            chance.colour(0, 140),
+            chance.randint(1, 2),
+        )
+    if chance.happens(0.4):
+        x = (1 - width) / 2 + (0.1 if framed else 0.2)
+        pip = _pip(style, suit, ink, style.pip * chance.uniform(0.7, 1))
+        stamp_both_ends(face, pip, chance.choice([x, x, 1 - x]), (1 - height) / 2 + 0.11, halo=3)
+
+
+def _recoloured(figure: Pixels, chance: Chance) -> Pixels:
+    """Other inks for the robes. Red and black stay, since the figure may carry a pip."""
+    red, green, blue = cv2.split(figure)
+    if chance.happens(0.3):
+        green, blue = blue, green
+    elif chance.happens(0.3):
+        blue = np.minimum(green, blue)
+    return cv2.merge([red, green, blue])
+
+
+def _draw_ace(face: Pixels, style: Style, suit: int, ink: Colour, chance: Chance) -> None:
+    if not chance.happens(0.75 if suit == SPADES else 0.25):
+        stamp(face, _pip(style, suit, ink, style.pip * chance.uniform(1, 1.6)), 0.5, 0.5)
+        return
+    width = chance.uniform(0.3, 0.72)
+    if chance.happens(0.5):
+        wreath = _filigree(chance) * _ring(chance)
+        colour = ink if chance.happens(0.6) else chance.colour(0, 200)
+        stamp(
+            face,
+            inked(resized(wreath, min(0.8, width * 1.35), min(0.75, width * 1.1)), colour),
+            0.5,
+            0.5,
+        )
+    elif chance.happens(0.2):
+        emblem = style.sheet[4, chance.randint(0, 1), 50:-50, 40:-40]
+        stamp(face, resized(emblem, 0.62, 0.55), 0.5, 0.5)
+        width = 0.3
+    shape = cv2.resize(style.pips[suit], (128, 128))
+    if chance.happens(0.75):
+        inside = cv2.erode(
+            shape, np.ones((3, 3), np.uint8), iterations=chance.randint(1, 9), borderValue=0
+        )
+        shape = cv2.subtract(shape, np.minimum(inside, _filigree(chance)))
+    stamp(
+        face,
+        inked(resized(shape, width, width * style.pip_stretch), ink),
+        0.5,
+        chance.uniform(0.43, 0.52),
+    )
+    for line in range(chance.randint(0, 3)):
+        maker = glyph(
+            style.font.path, chance.choice(["PLAYING CARD CO", "MADE IN 1824", "No 808 Quality"])
+        )
+        stamp(
+            face,
+            inked(resized(maker, chance.uniform(0.25, 0.55), 0.03), ink),
+            0.5,
+            0.76 + 0.05 * line,
+        )
+
+
+def _filigree(chance: Chance) -> Pixels:
+    bumps = chance.randint(5, 18)
+    half = np.abs(chance.clouds(64, 128, bumps, 2 * bumps)) < chance.uniform(0.25, 0.9)
+    return np.hstack([half, half[:, ::-1]]).astype(np.uint8) * 255
+
+
+def _ring(chance: Chance) -> Pixels:
+    ring = np.zeros((128, 128), np.uint8)
+    cv2.circle(ring, (64, 64), 63, 1, cv2.FILLED)
+    cv2.circle(ring, (64, 64), chance.randint(20, 56), 0, cv2.FILLED)
+    return ring
+
+
+def worn(face: Pixels, paper: Colour, chance: Chance) -> Pixels:
+    """A face on real paper: tinted, and sometimes stained."""
+    face = cv2.transform(face, np.diag(np.array(paper) / 255))
+    if chance.happens(0.15):
+        stains = np.clip(chance.clouds(FACE_WIDTH, FACE_HEIGHT, 7, 9) - 1, 0, 1)
+        depth = chance.uniform(15, 70)
+        brown = [cv2.convertScaleAbs(stains, alpha=depth * share) for share in (0.6, 0.8, 1.1)]
+        face = cv2.subtract(face, cv2.merge(brown))
+    return face

@@ -1,0 +1,77 @@
+"""Where cards lie on the table, measured in card widths."""
+
+from dataclasses import dataclass
+from math import pi
+
+import numpy as np
+
+from models.training.render.chance import Chance
+from vision.geometry import Quad, overlap, rectangle
+
+
+@dataclass(frozen=True)
+class Spacing:
+    gap: float = 0.15  # Between neighbours in a row; below 0 they overlap.
+    row_gap: float = 0.2
+    crookedness: float = 0.03
+    upside_down: float = 0.5  # The chance that a card of the first row faces the far player.
+
+
+def any_spacing(chance: Chance) -> Spacing:
+    return Spacing(
+        gap=chance.uniform(-0.13, 0.04) if chance.happens(0.3) else chance.uniform(0.03, 0.45),
+        row_gap=chance.choice(
+            [chance.uniform(-0.1, 0.1), chance.uniform(0.05, 0.5), chance.uniform(0, 1.6)]
+        ),
+        crookedness=chance.choice([0.01, 0.02, 0.04, 0.08]),
+    )
+
+
+def grid(rows: int, columns: int, length: float, spacing: Spacing, chance: Chance) -> list[Quad]:
+    """Cards of the given length in rows, in reading order."""
+    places, sway = [], spacing.crookedness
+    for row in range(rows):
+        shift, slope, bow = (
+            chance.spread(3 * sway),
+            chance.spread(sway * 0.6),
+            chance.spread(sway * 0.25),
+        )
+        for column in range(columns):
+            along = column - (columns - 1) / 2
+            x = along * (1 + spacing.gap) + shift + chance.gauss(0, sway * 0.6)
+            y = (
+                row * (length + spacing.row_gap)
+                + along * slope
+                + along**2 * bow
+                + chance.gauss(0, sway)
+            )
+            flip = pi * (row == 0 and chance.happens(spacing.upside_down))
+            places.append(rectangle(x, y, 1, length, flip + slope + chance.gauss(0, sway * 1.2)))
+    return places
+
+
+def scatter(count: int, length: float, chance: Chance) -> list[Quad]:
+    places: list[Quad] = []
+    reach, allowed = count**0.5 * chance.uniform(0.65, 1.05), chance.choice([0.0, 0.0, 0.06, 0.18])
+    for _ in range(count * 12):
+        place = rectangle(
+            chance.spread(reach * 1.2), chance.spread(reach * 0.85), 1, length, chance.spread(pi)
+        )
+        if len(places) < count and all(overlap(place, other) <= allowed for other in places):
+            places.append(place)
+    return places
+
+
+def beside(taken: list[Quad], width: float, length: float, chance: Chance) -> Quad:
+    """A free place near those that are taken."""
+    corners = np.concatenate(taken)
+    reach = 0.6
+    while True:
+        (left, top), (right, bottom) = corners.min(0) - reach, corners.max(0) + reach
+        angle = chance.choice([chance.spread(0.2), chance.spread(pi)])
+        place = rectangle(
+            chance.uniform(left, right), chance.uniform(top, bottom), width, length, angle
+        )
+        if all(overlap(place, other) == 0 for other in taken):
+            return place
+        reach += 0.05

@@ -1,0 +1,129 @@
+"""The choices that a card maker takes once for a whole deck."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.training.render.art import Art, Font, glyph
+from models.training.render.chance import Chance, Colour
+from vision.geometry import Pixels
+
+# Ace, jack, queen, king; repeated by how common they are.
+LETTERINGS = ["AJQK"] * 5 + ["ABDK"] * 3 + ["1VDR"] * 2 + ["ТВДК"] * 2 + ["AVDR", "1JQK", "AWDK"]
+FLAT_TOPPED_THREE = "Ʒ"
+
+
+@dataclass(frozen=True)
+class Style:
+    sheet: Pixels  # The deck that lends its court figures.
+    printed: bool  # Use that deck's faces whole instead of drawing them.
+    font: Font
+    boldness: int
+    lettering: str
+    four_indices: bool
+    jumbo: bool
+    index_width: float
+    index_height: float
+    index_x: float
+    index_top: float
+    index_pip: float  # Widths, as shares of the face.
+    pip: float
+    pip_stretch: float
+    pip_x: float  # The middle of the top left pip.
+    pip_y: float
+    pips: list[Pixels]
+    red: Colour
+    black: Colour
+
+
+def choose_style(
+    art: Art, chance: Chance, lettering: str | None = None, four_indices: bool | None = None
+) -> Style:
+    printed = lettering is None and chance.happens(0.2)
+    lettering = lettering or chance.choice(LETTERINGS)
+    font = chance.choice(chance.choice(art.fonts))
+    while not font.characters.issuperset(lettering):
+        font = chance.choice(chance.choice(art.fonts))
+    jumbo = chance.happens(0.14)
+    height = chance.uniform(0.14, 0.23) if jumbo else chance.triangular(0.055, 0.14, 0.09)
+    width = min(height * chance.uniform(0.65, 1.3), 0.23 if jumbo else 0.14)
+    index_x = width / 2 + chance.triangular(0.025, 0.11, 0.045)
+    pip = chance.uniform(0.11, 0.17) if jumbo else chance.uniform(0.16, 0.26)
+    pip_x = max(chance.uniform(0.25, 0.34), index_x + width / 2 + pip * 0.42)
+    return Style(
+        sheet=chance.choice(art.decks),
+        printed=printed,
+        font=font,
+        boldness=chance.choice([0, 0, 0, 1, 1, 2]),
+        lettering=lettering,
+        four_indices=chance.happens(0.4) if four_indices is None else four_indices,
+        jumbo=jumbo,
+        index_width=width,
+        index_height=height,
+        index_x=index_x,
+        index_top=chance.triangular(0.02, 0.085, 0.04),
+        index_pip=min(width * chance.uniform(0.75, 1.2), 0.2),
+        pip=pip,
+        pip_stretch=chance.uniform(0.68, 0.95),
+        pip_x=min(pip_x, 0.39),
+        pip_y=chance.uniform(0.22, 0.32) if jumbo else chance.uniform(0.14, 0.25),
+        pips=[_reshaped(chance.choice(shapes), chance) for shapes in art.pips],
+        red=(
+            chance.uniform(165, 250),
+            (green := chance.uniform(5, 70)),
+            green + chance.uniform(-5, 35),
+        ),
+        black=chance.near((level := chance.uniform(5, 60), level, level + 4), 8),
+    )
+
+
+def index_mask(style: Style, rank: int, chance: Chance) -> Pixels:
+    """The corner letter or number of a rank from 1 to 13."""
+    font, boldness = style.font.path, style.boldness
+    if rank == 10:
+        return _wobbled(_ten(style, chance), chance)
+    letters = dict(zip((1, 11, 12, 13), style.lettering, strict=True))
+    text = letters.get(rank, str(rank))
+    if rank == 3 and FLAT_TOPPED_THREE in style.font.characters and chance.happens(0.6):
+        text = FLAT_TOPPED_THREE
+    mask = glyph(font, text, boldness)
+    if text in "1J":
+        # These stay narrow when every index is stretched to the same box.
+        spare = max(0, round(mask.shape[0] * chance.uniform(0.4, 0.7) - mask.shape[1]) // 2)
+        mask = np.pad(mask, ((0, 0), (spare, spare)))
+    return _wobbled(mask, chance)
+
+
+def _ten(style: Style, chance: Chance) -> Pixels:
+    """Card makers squeeze a ten into one index's width, often with a bare stroke for the one."""
+    zero = cv2.resize(glyph(style.font.path, "0", style.boldness), (chance.randint(26, 40), 56))
+    if chance.happens(0.45):
+        one: Pixels = np.full((56, chance.randint(4, 10)), 255, np.uint8)
+    else:
+        one = cv2.resize(glyph(style.font.path, "1", style.boldness), (chance.randint(14, 26), 56))
+    return np.hstack([one, np.zeros((56, chance.randint(2, 9)), np.uint8), zero])
+
+
+def _wobbled(mask: Pixels, chance: Chance) -> Pixels:
+    """A slightly different cut of the same glyph, standing in for fonts that we lack."""
+    mask = np.pad(mask, 3)
+    height, width = mask.shape
+    y, x = np.mgrid[:height, :width].astype(np.float32)
+    reach = chance.uniform(0, 1.7)
+    x, y = (axis + reach * chance.clouds(width, height, 3, 3) for axis in (x, y))
+    return cv2.remap(mask, x, y, cv2.INTER_LINEAR)
+
+
+def _reshaped(pip: Pixels, chance: Chance) -> Pixels:
+    """A pip made a little fatter or thinner along its height, and sometimes engraved."""
+    pip = cv2.resize(pip, (64, 64))
+    y, x = np.mgrid[:64, :64].astype(np.float32)
+    waist = 1 + chance.uniform(0, 0.07) * np.abs(chance.clouds(1, 64, 1, 4))
+    x, y = 31.5 + (x - 31.5) * waist, y + np.float32(chance.spread(3)) * np.sin(y / 20)
+    pip = cv2.remap(pip, x, y, cv2.INTER_LINEAR)
+    if chance.happens(0.12):
+        depth = cv2.distanceTransform((pip > 127).astype(np.uint8), cv2.DIST_L2, 3)
+        groove = np.abs(depth - chance.uniform(4, 12)) < 1.2
+        pip[groove | ((depth > 5) & (chance.clouds(64, 64, 14, 14) > 1.1))] = 60
+    return pip

@@ -1,0 +1,6 @@
+"""Reads cards from photos. The names here are the public ones."""
+
+from vision.errors import NoTableError, PhotoError
+from vision.reading import Reading, SeenCard, read_cards, read_table
+
+__all__ = ["NoTableError", "PhotoError", "Reading", "SeenCard", "read_cards", "read_table"]

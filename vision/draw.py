@@ -1,0 +1,49 @@
+"""Pictures for people: a reading drawn on its photo, and a card cut out of one."""
+
+import io
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vision.crops import Frame
+from vision.geometry import Pixels, area
+from vision.photo import Photo
+from vision.reading import Corners, SeenCard
+
+SURE, UNSURE, STRAY = (20, 130, 80), (200, 100, 0), (100, 100, 110)
+CUT_OUT = Frame(200, 280, margin=0.06)
+
+
+def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> Pixels:
+    picture = Image.fromarray(photo.pixels)
+    pen = ImageDraw.Draw(picture)
+    for seen in (*cards, *strays):
+        quad = np.array(seen.corners) / photo.scale
+        size = max(12, round(area(quad) ** 0.5 / 5))
+        colour = STRAY if seen in strays else UNSURE if seen.unsure else SURE
+        pen.polygon(quad.flatten().tolist(), outline=colour, width=max(2, size // 7))
+        label, font = f"{seen.card}{'?' * seen.unsure}", ImageFont.load_default(size)
+        middle = tuple(quad.mean(0).tolist())
+        pen.rounded_rectangle(
+            pen.textbbox(middle, label, font, "mm", stroke_width=size // 4), size // 4, colour
+        )
+        pen.text(middle, label, "white", font, "mm")
+    return np.asarray(picture)
+
+
+def cut_out(pixels: Pixels, corners: Corners) -> Pixels:
+    return CUT_OUT.cut(pixels, np.array(corners, np.float32))
+
+
+def reduced(pixels: Pixels, longest_side: int) -> Pixels:
+    scale = min(1, longest_side / max(pixels.shape))
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def as_jpeg(pixels: Pixels, quality: int = 85) -> bytes:
+    """Made from bare pixels, so it holds no location or other tags."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "JPEG", quality=quality)
+    return file.getvalue()
