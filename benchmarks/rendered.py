@@ -1,7 +1,7 @@
 """Tables drawn from the decks and fonts that training never sees, one difficulty at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from benchmarks.judging import Cards
 from models.training.render import layouts, surfaces
@@ -70,10 +70,11 @@ def rendered_table(case: Case, chance: Chance) -> tuple[bytes, Cards]:
         fill=chance.uniform(*case.fill),
         size=(1500, 2000) if portrait else (2000, 1500),
     )
+    style = choose_style(art, chance, case.lettering, case.four_indices)
     setting = Setting(
         cards=[cards[index] for index in laid],
         places=[places[index] for index in laid],
-        styles=[choose_style(art, chance, case.lettering, case.four_indices)] * len(laid),
+        styles=[replace(style, misleading=False)] * len(laid),
         surface=(case.surface or chance.choice([surfaces.felt, surfaces.wood]))(art, chance),
         view=view,
         harshness=0.5,

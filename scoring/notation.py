@@ -106,3 +106,6 @@ def _culprit(rest: str) -> str:
     if lone_rank and others and not _RANK_FIRST.match("".join(map(_plain, " ".join(others)))):
         return f"{first} {others[0]}"
     return str(first)
+
+
+WORKED_EXAMPLE = parse_table("5H JD 2C 8S 8D 8H / 5C 2D 4C 3S 5D KH")

@@ -16,7 +16,8 @@ SURE, UNSURE, STRAY = (20, 130, 80), (200, 100, 0), (100, 100, 110)
 CUT_OUT = Frame(200, 280, margin=0.06)
 
 
-def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> Pixels:
+def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> bytes:
+    """The photo as a JPEG, with each card outlined and named."""
     picture = Image.fromarray(photo.pixels)
     pen = ImageDraw.Draw(picture)
     for seen in (*cards, *strays):
@@ -30,7 +31,7 @@ def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard
             pen.textbbox(middle, label, font, "mm", stroke_width=size // 4), size // 4, colour
         )
         pen.text(middle, label, "white", font, "mm")
-    return np.asarray(picture)
+    return as_jpeg(np.asarray(picture))
 
 
 def cut_out(pixels: Pixels, corners: Corners) -> Pixels:

@@ -26,6 +26,10 @@ class Networks:
         session = self.load(name)
         return list(session.run(None, {session.get_inputs()[0].name: batch}))
 
+    def load_all(self) -> None:
+        for name in ("detector", "corners", "reader"):
+            self.load(name)
+
     def load(self, name: str) -> onnxruntime.InferenceSession:
         with self._loading:
             if name not in self._sessions:

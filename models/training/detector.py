@@ -44,7 +44,7 @@ class Trainer(OBBTrainer):
         return batch
 
     def _setup_train(self) -> None:
-        super()._setup_train()  # type: ignore[no-untyped-call]
+        super()._setup_train()
         self.batches_done = self.start_epoch * len(self.train_loader)
         self.add_callback("on_train_batch_start", Trainer._lower_rate)
         if has_fast_bfloat16(self.device):
@@ -60,7 +60,7 @@ class Trainer(OBBTrainer):
     def _use_bfloat16(self, model: Any) -> None:
         def forward(batch: dict[str, Any]) -> Any:
             with torch.autocast(self.device.type, torch.bfloat16):
-                outputs = OBBModel.forward(model, batch["img"])  # type: ignore[no-untyped-call]
+                outputs = OBBModel.forward(model, batch["img"])
             exact = {
                 name: part.float() if torch.is_tensor(part) else part
                 for name, part in outputs.items()
@@ -97,4 +97,4 @@ def train_detector(work: Path, epochs: int, seed: int, start: Path | None = None
         "exist_ok": True,
         "resume": checkpoint.exists() and str(checkpoint),
     }
-    Trainer(overrides={**SETTINGS, **run}).train()  # type: ignore[no-untyped-call]
+    Trainer(overrides={**SETTINGS, **run}).train()

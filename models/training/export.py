@@ -3,6 +3,7 @@
 import warnings
 from pathlib import Path
 
+import numpy as np
 import onnx
 import onnxslim
 import torch
@@ -60,4 +61,16 @@ def _save_slim(source: Path, target: Path) -> None:
     del model.metadata_props[:]
     for node in model.graph.node:
         del node.metadata_props[:]
+    _store_as_float16(model.graph)
     onnx.save(model, target)
+
+
+def _store_as_float16(graph: onnx.GraphProto) -> None:
+    """Halves the file. ONNX Runtime widens the weights again once, as it loads them."""
+    for weights in graph.initializer:
+        values, name = onnx.numpy_helper.to_array(weights), weights.name
+        if values.dtype == np.float32 and values.ndim > 1 and values.size > 1000:
+            stored = f"{name}.float16"
+            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), stored))
+            widen = onnx.helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(0, widen)

@@ -1,6 +1,7 @@
 """The training loop of the two small networks."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
+from torch.overrides import TorchFunctionMode
 from tqdm import tqdm
 
 from models.training import samples
@@ -68,6 +70,13 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     )
 
 
+class _WithoutBfloat16(TorchFunctionMode):
+    """Muon always converts to bfloat16. This keeps it in float32."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return args[0].clone() if func is Tensor.bfloat16 else func(*args, **(kwargs or {}))
+
+
 def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None = None) -> None:
     """Train into `work`/<name>.pt, going on from that file if an earlier run left it."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -102,7 +111,8 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
             torch.autograd.backward(step(scenes, chance)[0])
             for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
                 optimiser.param_groups[0]["lr"] = rate * share
-                optimiser.step()
+                with nullcontext() if has_fast_bfloat16(device) else _WithoutBfloat16():
+                    optimiser.step()
         if (number + 1) % ROUNDS_PER_CHECKPOINT == 0 or number + 1 == rounds:
             network.eval()
             with torch.no_grad():

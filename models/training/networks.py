@@ -89,7 +89,7 @@ class Reader(nn.Module):
         self.face_head = _head(96 * 6 * 4, 128, RANKS + SUITS + KINDS)
 
     def opinions(self, crops: Tensor, indexed: int | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits of the face, then of both indices. Training reads only the first `indexed` crops'."""
+        """Logits of the face, then of both indices of the first `indexed` crops."""
         face = _halved(crops)
         # The brightest patch is bare paper: dividing by it takes out the colour of the light.
         paper = _as_planes(_halved(_halved(face[:, 8:-8, 6:-6]))).amax((2, 3), keepdim=True) + 8

@@ -92,7 +92,8 @@ def _draw_pips(
     if chance.happens(0.3 if style.jumbo else 0.04):
         _draw_panel(face, style, chance)
     # A few faces show the wrong number of pips, so that the index has the last word.
-    spots = chance.choice(PIP_LAYOUTS[chance.randint(2, 10) if chance.happens(0.05) else rank])
+    count = chance.randint(2, 10) if style.misleading and chance.happens(0.05) else rank
+    spots = chance.choice(PIP_LAYOUTS[count])
     pip = _pip(style, suit, ink, style.pip * (chance.uniform(0.82, 1) if len(spots) > 7 else 1))
     for x, y in spots:
         mark = cv2.flip(pip, -1) if y > 0.5 else pip
@@ -115,7 +116,8 @@ def _draw_court(
     face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
 ) -> None:
     # Figures mostly belong to another rank: a real deck's king looks like none of ours.
-    figure = style.sheet[suit, rank - 1 if chance.happens(0.3) else chance.randint(10, 12)].copy()
+    own = not style.misleading or chance.happens(0.3)
+    figure = style.sheet[suit, rank - 1 if own else chance.randint(10, 12)].copy()
     framed = style.jumbo or chance.happens(0.55)
     if framed:
         figure = figure[22:-22, 34:-34]

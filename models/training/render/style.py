@@ -35,6 +35,8 @@ class Style:
     pips: list[Pixels]
     red: Colour
     black: Colour
+    # Unlike a printed deck, a training one may show other pips or figures than its index says.
+    misleading: bool = True
 
 
 def choose_style(

@@ -1,0 +1,37 @@
+"""Draws the app's example photo: `python -m models.training.example ui/static/example.jpg`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from models.training.render import layouts, surfaces
+from models.training.render.art import load_art
+from models.training.render.camera import View
+from models.training.render.chance import Chance
+from models.training.render.scenes import Setting, render
+from models.training.render.style import choose_style
+from scoring.cards import DECK
+from scoring.notation import WORKED_EXAMPLE
+from scoring.table import COLUMNS, ROWS
+from vision.draw import as_jpeg
+
+
+def draw_example(target: Path, seed: int = 11) -> None:
+    art, chance = load_art(held_out=True), Chance(seed)
+    style = replace(choose_style(art, chance, "AJQK", four_indices=False), misleading=False)
+    places = layouts.grid(ROWS, COLUMNS, 1.45, layouts.Spacing(crookedness=0.025), chance)
+    setting = Setting(
+        cards=[DECK.index(card) for card in WORKED_EXAMPLE.cards],
+        places=places,
+        styles=[style] * len(places),
+        surface=surfaces.wood(art, chance),
+        view=View(tilt=22, bearing=2, fill=0.88, size=(2000, 1500)),
+        harshness=0.15,
+        decoys=0,
+    )
+    target.write_bytes(as_jpeg(render(setting, art, chance).picture, quality=80))
+
+
+if __name__ == "__main__":
+    typer.run(draw_example)

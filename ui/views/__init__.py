@@ -1,0 +1,1 @@
+"""Screens as HTML. The modules here work out the facts, and `templates/` lays them out."""
