@@ -23,7 +23,6 @@ from ui.views.templates import rendered
 from ui.words import Language, Words
 
 
-
 class Screen(NamedTuple):
     html: str
     language: Language

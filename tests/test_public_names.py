@@ -1,0 +1,42 @@
+"""Programs written against a release must keep working: these lists only ever grow."""
+
+from inspect import signature
+
+import scoring
+import vision
+
+FUNCTIONS = {
+    scoring.parse_card: ["text"],
+    scoring.parse_table: ["text"],
+    scoring.score: ["table", "runs"],
+    scoring.review: ["table", "runs", "start"],
+    vision.read_table: ["source"],
+    vision.read_cards: ["source"],
+}
+ATTRIBUTES = {
+    scoring.Card: "rank suit pretty",
+    scoring.Table: "cards rows",
+    scoring.Score: "total runs combinations near_misses",
+    scoring.Combination: "kind cards cells points wraparound",
+    scoring.NearMiss: "reason cards cells",
+    scoring.Review: "total par revokes turning_points best_table",
+    scoring.Runs: "SHEET EVERY STRAIGHT",
+    scoring.Rank: "ACE TEN JACK QUEEN KING",
+    scoring.Suit: "CLUBS DIAMONDS HEARTS SPADES",
+    vision.Reading: "cells strays rows table unsure",
+    vision.SeenCard: "card confidence runners_up corners unsure",
+}
+ERRORS = [scoring.TableError, vision.PhotoError, vision.NoTableError]
+
+
+def test_every_public_name_is_listed_here():
+    listed = {thing.__name__ for thing in (*FUNCTIONS, *ATTRIBUTES, *ERRORS)}
+    assert listed == {*scoring.__all__, *vision.__all__}
+
+
+def test_arguments_and_attributes_stay():
+    for function, arguments in FUNCTIONS.items():
+        assert list(signature(function).parameters)[: len(arguments)] == arguments
+    for kind, names in ATTRIBUTES.items():
+        assert set(names.split()) <= {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}
+    assert all(issubclass(error, ValueError) for error in ERRORS)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from models.training.render import layouts
+from models.training.render.camera import View, table_to_picture
+from models.training.render.chance import Chance
+from models.training.render.layouts import Spacing
+from vision import NoTableError
+from vision.geometry import project, rectangle, turned
+from vision.grid import fit_grid
+
+SPACINGS = {
+    "tidy": Spacing(),
+    "overlapping": Spacing(gap=-0.08, row_gap=-0.05, crookedness=0.02),
+    "crooked": Spacing(gap=0.25, row_gap=0.35, crookedness=0.08),
+    "wide gap": Spacing(row_gap=1.6),
+}
+IN_ORDER = list(range(12))
+
+
+def cells_found(places, chance, view=None, absent=()):
+    """For each cell, which of `places` was put there. The fit gets them shuffled."""
+    view = view or View(tilt=chance.uniform(0, 50), bearing=chance.spread(15), fill=0.6)
+    quads = project(table_to_picture(places, view, chance), np.array(places))
+    given = [
+        place for place in chance.sample(range(len(places)), len(places)) if place not in absent
+    ]
+    grid = fit_grid([turned(quads[place], chance.choice([0, 2])) for place in given], *view.size)
+    return [None if member is None else given[member] for member in grid.members]
+
+
+@pytest.mark.parametrize("spacing", SPACINGS)
+def test_rows_are_found_at_any_slant(spacing):
+    for chance in map(Chance, range(25)):
+        assert cells_found(layouts.grid(2, 6, 1.45, SPACINGS[spacing], chance), chance) == IN_ORDER
+
+
+@pytest.mark.parametrize("bearing", range(5, 360, 30))
+def test_a_turned_table_is_never_mirrored(bearing):
+    chance = Chance(bearing)
+    places = layouts.grid(2, 6, 1.45, Spacing(), chance)
+    assert cells_found(places, chance, View(40, bearing)) in (IN_ORDER, IN_ORDER[::-1])
+
+
+@pytest.mark.parametrize("absent", [(0,), (3,), (11,), (0, 1), (2, 8), (0, 11), (4, 7)])
+def test_missing_cards_leave_their_cells_empty(absent):
+    chance = Chance(str(absent))
+    found = cells_found(layouts.grid(2, 6, 1.45, Spacing(), chance), chance, absent=absent)
+    assert found == [None if cell in absent else cell for cell in IN_ORDER]
+
+
+def test_a_stray_card_is_left_out():
+    for chance in map(Chance, range(40)):
+        places = layouts.grid(2, 6, 1.45, Spacing(), chance)
+        assert cells_found([*places, layouts.beside(places, 1, 1.45, chance)], chance) == IN_ORDER
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "code"),
+    [
+        (2, 7, "unclear_table"),
+        (3, 6, "unclear_table"),
+        (2, 5, "unclear_table"),
+        (3, 4, "no_table"),
+        (1, 12, "no_table"),
+        (2, 4, "too_few_cards"),
+    ],
+)
+def test_other_layouts_are_refused_with_what_was_seen(rows, columns, code):
+    places = [rectangle(1.15 * x, 1.65 * y, 1, 1.45) for y in range(rows) for x in range(columns)]
+    with pytest.raises(NoTableError) as caught:
+        cells_found(places, Chance(0), View(fill=0.35))
+    assert (caught.value.code, caught.value.facts) == (code, {"count": rows * columns})
