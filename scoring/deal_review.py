@@ -48,7 +48,9 @@ def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] =
     """
     played, broken = plays(table, start), revokes(table, start)
     cards = [play.card for play in played]
-    solver = Solver(table.rows[start[0]], table.rows[1 - start[0]], Runs(runs))
+    # In the order of play, so that ties fall the same way from whichever side the photo was taken.
+    director, defender = ([play.card for play in played if play.role is role] for role in Role)
+    solver = Solver(director, defender, Runs(runs))
     legal = played[: broken[0].answer.number - 1] if broken else played
     values = [solver.value(cards[:count]) for count in range(len(legal) + 1)]
     turning_points = tuple(

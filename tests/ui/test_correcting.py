@@ -19,7 +19,8 @@ def test_a_card_that_lies_elsewhere_moves_and_its_old_place_is_asked_about(phone
     assert (phone.cards[0], phone.cards[11], phone.desk.new.selected) == ("KH", None, 11)
     assert 'data-card="5H"' in phone.html  # The displaced card is one tap away.
     assert phone.record().points == []
-    assert phone.choose(11, "5H").record().points == [12]
+    (recorded,) = phone.choose(11, "5H").record().match.deals
+    assert list(map(str, recorded.cards)) == ["KH", *EXAMPLE_CARDS[1:11], "5H"]
 
 
 def test_two_cards_swap(phone):

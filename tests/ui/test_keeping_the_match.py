@@ -127,7 +127,8 @@ def test_a_new_reading_counts_the_cards_again_but_keeps_agreed_points(phone):
     names = {"first": "Ana", "second": "Bora", "opener": "second"}
     phone.do("change_match", match=phone.match.id, runs="every", **names)
     assert [(deal.points, deal.agreed) for deal in phone.match.deals] == [(18, False), (15, True)]
-    assert "Record 18 for Bora" in phone.text
+    assert phone.desk.new.deal.points == 18
+    assert "Deal 3: 18 points for Bora" in phone.record().text
 
 
 def test_ending_early_resuming_and_a_rematch(phone):
