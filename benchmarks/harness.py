@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page, Playwright
 
 ROOT = Path(__file__).parent.parent
-SERVE = [sys.executable, str(ROOT / "cli.py"), "serve", "--no-browser"]
+SERPENTINA = (sys.executable, str(ROOT / "cli.py"))
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -28,16 +29,20 @@ def free_port() -> int:
 
 
 class Server:
-    def __init__(self, folder: Path, *flags: str, **environment: str) -> None:
+    def __init__(
+        self, folder: Path, *flags: str, program: Sequence[str] = SERPENTINA, **environment: str
+    ) -> None:
         self.folder, self.port = folder, free_port()
         self.origin, self.log = f"http://127.0.0.1:{self.port}", folder / "server.log"
-        self.command = [*SERVE, "--port", str(self.port), "--data-dir", str(folder), *flags]
+        self.command = [*program, "serve", "--no-browser", "--port", str(self.port), *flags]
+        self.command += ["--data-dir", str(folder)]
+        self.working_folder = folder
         self.environment = {**os.environ, "SERPENTINA_KEY": "", "PYTHONUTF8": "1", **environment}
 
     def start(self) -> "Server":
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                self.command, stdout=log, stderr=log, env=self.environment, cwd=ROOT
+                self.command, stdout=log, stderr=log, env=self.environment, cwd=self.working_folder
             )
         deadline = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < deadline:

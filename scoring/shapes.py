@@ -76,7 +76,7 @@ def runs(ranks: Sequence[int], reading: Runs) -> list[int]:
     if reading is Runs.STRAIGHT:
         groups = [[s for s in shapes if s <= TOP_ROW or not s & TOP_ROW] for shapes in groups]
     every = [shape for shapes in groups for shape in shapes]
-    counted = []
+    counted: list[int] = []
     for shapes in groups:
         longest = [shape for shape in shapes if not lies_inside(shape, every)]
         counted += _fewest_covering(longest) if reading is Runs.SHEET else longest

@@ -48,7 +48,7 @@ def streamlit_settings() -> dict[str, Any]:
     """An installed copy has no .streamlit folder, so the settings are passed by name."""
 
     def flat(table: dict[str, Any], prefix: str) -> dict[str, Any]:
-        options = {}
+        options: dict[str, Any] = {}
         for name, value in table.items():
             is_section = isinstance(value, dict)
             options |= flat(value, f"{prefix}{name}.") if is_section else {prefix + name: value}

@@ -49,9 +49,8 @@ def is_convex(quad: Quad) -> bool:
 
 def axes(quad: Quad) -> Floats:
     """The mean vectors across and down a quad."""
-    return (
-        np.array([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]]) / 2
-    )
+    across, down = quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]
+    return np.array([across / 2, down / 2])
 
 
 def turned(quad: Quad, quarters: int = 1) -> Quad:

@@ -39,7 +39,7 @@ class Reading:
 
     @property
     def rows(self) -> tuple[tuple[Card | None, ...], ...]:
-        cards = tuple(seen and seen.card for seen in self.cells)
+        cards = tuple(seen.card if seen else None for seen in self.cells)
         return cards[:COLUMNS], cards[COLUMNS:]
 
     @property

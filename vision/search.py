@@ -1,6 +1,7 @@
 """Collects the face-up cards of a photo, looking harder where the first look falls short."""
 
 from collections.abc import Iterable
+from math import sqrt
 
 import numpy as np
 
@@ -71,6 +72,6 @@ class Search:
 
 def _belief(box: Box, glimpse: Glimpse) -> float:
     """The chance that this is a face-up card, taking detector and reader as two witnesses."""
-    legible = glimpse.is_card * float(glimpse.likelihood.max()) ** 0.5
+    legible = glimpse.is_card * sqrt(glimpse.likelihood.max())
     agreed = box.score * legible
     return agreed / (agreed + (1 - box.score) * (1 - legible) + 1e-9)

@@ -39,9 +39,9 @@ class Trainer(OBBTrainer):
     """The stock trainer, with bfloat16 on a CPU too and a learning rate that falls every batch."""
 
     def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
-        batch = super().preprocess_batch(batch)
-        batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
-        return batch
+        ready: dict[str, Any] = super().preprocess_batch(batch)
+        ready["img"] = ready["img"].contiguous(memory_format=torch.channels_last)
+        return ready
 
     def _setup_train(self) -> None:
         super()._setup_train()

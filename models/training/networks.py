@@ -19,7 +19,7 @@ class Block(nn.Module):
         self.stride, self.shortcut = stride, stride == 1 and inputs == outputs
 
     def forward(self, x: Tensor) -> Tensor:
-        filters = self.filters.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+        filters = self.filters.view(len(self.filters), 3, 3, -1).permute(0, 3, 1, 2)
         y = self.norm(functional.conv2d(x, filters, stride=self.stride, padding=1))
         return functional.relu(x + y if self.shortcut else y, inplace=True)
 

@@ -43,7 +43,8 @@ def test_a_card_as_people_type_it(typed, card):
         "\ufeff" + EXAMPLE.replace(" ", "\u00a0"),
         *(gap.join(EXAMPLE_CARDS) for gap in (" ", ",", ", ", ";", "\t", "\n")),
         "5♥J♦2♣8♠8♦8♥/5♣2♦4♣3♠5♦K♥",
-        "5-herc, J karo, 2 tref, 8 pik, 8 karo, 8 herc / 5 tref 2 karo 4 tref 3 pik 5 karo kralj herc",
+        "5-herc, J karo, 2 tref, 8 pik, 8 karo, 8 herc / "
+        "5 tref 2 karo 4 tref 3 pik 5 karo kralj herc",
     ],
 )
 def test_a_table_as_people_type_it(typed):

@@ -13,7 +13,7 @@ from http.client import HTTPConnection
 import pytest
 from PIL import ExifTags, Image
 
-from benchmarks.harness import ROOT, SERVE, Server
+from benchmarks.harness import ROOT, SERPENTINA, Server
 from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.tables import EXAMPLE_CARDS
 from tests.ui.phones import Phone, stored_photos
@@ -140,9 +140,8 @@ def test_a_bad_upload_says_why_and_keeps_the_open_deal(server):
 
 
 def refusal_to_start(*flags, **environment):
-    done = subprocess.run(
-        [*SERVE, *map(str, flags)], capture_output=True, env=os.environ | environment, timeout=120
-    )
+    command = [*SERPENTINA, "serve", "--no-browser", *map(str, flags)]
+    done = subprocess.run(command, capture_output=True, env=os.environ | environment, timeout=120)
     assert done.returncode == 1
     assert b"Traceback" not in done.stderr
     return done.stderr.decode()
@@ -163,6 +162,7 @@ def test_streamlit_run_starts_the_same_guarded_app(tmp_path):
     server = Server(tmp_path, SERPENTINA_DATA_DIR=str(tmp_path))
     server.command = [sys.executable, "-m", "streamlit", "run", "app.py"]
     server.command.append(f"--server.port={server.port}")
+    server.working_folder = ROOT
     with server:
         assert ask(server, "GET", "/api/backup").body.startswith(b"SQLite")
         assert ask(server, "GET", "/", {"Host": "cards.test"}).status == 403

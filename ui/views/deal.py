@@ -31,8 +31,10 @@ class DealView:
     @property
     def names(self) -> tuple[str, str] | None:
         """The Director's and the Defender's."""
+        if not self.match:
+            return None
         director = director_of(self.draft.number)
-        return self.match and (self.match.names[director], self.match.names[1 - director])
+        return self.match.names[director], self.match.names[1 - director]
 
     @cached_property
     def other_readings(self) -> list[tuple[Runs, int]]:

@@ -1,0 +1,47 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.harness import Server, find_browser, open_app, start_browser
+from tests.browser.players import Player
+
+expect.set_options(timeout=30_000)  # Generous: these tests check what happens, never how fast.
+FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_browser():
+        reason = "no Chromium or Chrome on PATH or in SERPENTINA_BROWSER"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield start_browser(playwright, *FAKE_WEBCAM)
+
+
+@pytest.fixture
+def server(tmp_path, browser):
+    """With a key, as at a real table."""
+    with Server(tmp_path, SERPENTINA_KEY="a key for the tests") as running:
+        yield running
+    assert "Traceback" not in running.output
+
+
+@pytest.fixture
+def join(browser, server):
+    """Opens the app on one more device."""
+    players = []
+
+    def opened(**device):
+        players.append(Player(open_app(browser, server.link, **device)))
+        return players[-1]
+
+    yield opened
+    for player in players:
+        player.page.context.close()
+    assert [error for player in players for error in player.script_errors] == []
+
+
+@pytest.fixture
+def ana(join):
+    return join()

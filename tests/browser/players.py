@@ -1,0 +1,74 @@
+"""A person with the app open in a real browser."""
+
+from playwright.sync_api import expect
+
+from tests.pictures import EXAMPLE_PHOTO
+
+AFTER_A_DOUBLE_TAP_MS = 400
+
+
+class Player:
+    def __init__(self, page):
+        self.page, self.script_errors = page, []
+        self.has_touch = page.evaluate("navigator.maxTouchPoints > 0")
+        page.on("pageerror", lambda error: self.script_errors.append(error))
+
+    def __getitem__(self, selector):
+        return self.page.locator(f".app {selector}")
+
+    def button(self, name):
+        scope = self["[role=dialog]"] if self["[role=dialog]"].count() else self[""]
+        return scope.get_by_role("button", name=name).first
+
+    def tap(self, target):
+        """`target` is a button's name or a locator. Returns when the screen has answered."""
+        target = self.button(target) if isinstance(target, str) else target
+        deafens = target.get_attribute("data-once") is not None
+        target.tap() if self.has_touch else target.click()
+        expect(self[""]).to_have_attribute("aria-busy", "false")
+        if deafens:
+            self.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+
+    def send(self, photo=EXAMPLE_PHOTO, button=".shutter"):
+        with self.page.expect_file_chooser() as choosing:
+            self[button].tap() if self.has_touch else self[button].click()
+        if isinstance(photo, bytes):
+            photo = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo}
+        choosing.value.set_files(photo)
+        return choosing.value.element
+
+    def photograph(self, photo=EXAMPLE_PHOTO):
+        self.send(photo)
+        expect(self[".board"]).to_be_visible()
+        expect(self[""]).to_have_attribute("data-busy", "")
+
+    def start_match(self, first="Ana", second="Boris"):
+        self.tap(self["[data-dialog=new_match]"])
+        self["input[name=first]"].fill(first)
+        self["input[name=second]"].fill(second)
+        self.tap(self["[role=dialog] .primary"])
+
+    def enter_points(self, points):
+        self.tap(self["[data-dialog=points]"])
+        self["input[name=points]"].fill(str(points))
+        self.tap(self["[role=dialog] .primary"])
+
+    def pick(self, rank, suit):
+        self[".ranks"].get_by_label(rank, exact=True).tap()
+        self.tap(self[f".suits [value={suit}]"])
+
+    def cell(self, place):
+        return self[".board .card"].nth(place)
+
+    @property
+    def cards(self):
+        return [card.get_attribute("data-card") for card in self[".board .card"].all()]
+
+    def sees(self, text):
+        expect(self["main"]).to_contain_text(text)
+
+    def sees_totals(self, *totals):
+        expect(self[".scoreboard .sum"]).to_have_text(list(map(str, totals)))
+
+    def fits_the_screen(self):
+        return self["main"].evaluate("main => main.scrollWidth <= main.clientWidth")

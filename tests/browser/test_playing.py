@@ -1,0 +1,151 @@
+"""What players do between deals, on a 360 px phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import LAPTOP
+from tests.pictures import saved, without
+from tests.tables import EXAMPLE_CARDS, REVOKED
+
+
+def test_two_taps_take_a_photo_to_a_recorded_deal(ana):
+    ana.start_match()
+    camera = ana.send()
+    assert camera.get_attribute("capture") == "environment"
+    record = ana.button("Record 14 for Ana")
+    expect(record).to_be_in_viewport(ratio=1)
+    expect(ana[".total"]).to_be_in_viewport(ratio=1)
+    expect(ana[".photo polygon"]).to_have_count(12)
+    assert ana.cards == EXAMPLE_CARDS
+    assert ana.fits_the_screen()
+    ana.tap(record)
+    ana.sees_totals(14, 0)
+    expect(ana[".shutter"]).to_be_in_viewport(ratio=1)
+    expect(ana[".leading-role"]).to_contain_text("Boris")
+    ana.photograph()
+    expect(ana["footer"]).to_contain_text("This is the same table as deal 1")
+
+
+def test_the_example_needs_no_match_and_can_become_its_first_deal(ana):
+    ana.tap("Try an example")
+    expect(ana[".total"]).to_have_text("14")
+    ana.start_match("<b>x</b>", ":red[Đorđe]")
+    ana.sees_totals(14, 0)
+    expect(ana[".scoreboard bdi"]).to_have_text(["<b>x</b>", ":red[Đorđe]"])
+
+
+def test_a_line_lights_its_cards_on_the_board_and_the_photo(ana):
+    ana.photograph()
+    ana.tap(ana[".combinations .line"].filter(has_text="Run").first)
+    expect(ana[".board .lit"]).to_have_count(4)
+    expect(ana[".photo .lit"]).to_have_count(4)
+
+
+def test_a_correction_and_its_undo(ana):
+    ana.photograph()
+    ana.tap(ana.cell(3))
+    expect(ana[".cut-out"]).to_have_js_property("naturalWidth", 200)
+    expect(ana[".alternatives .card"]).to_have_count(3)
+    ana.pick("9", "S")
+    expect(ana[".total"]).to_have_text("12")
+    ana.tap("Undo")
+    expect(ana[".total"]).to_have_text("14")
+
+
+def test_a_gap_must_be_filled_before_recording(ana):
+    ana.start_match()
+    ana.photograph(saved(without(8)))
+    ana.sees("1 card missing")
+    expect(ana[".record"]).to_have_count(0)
+    ana.tap("Fill in the missing cards")
+    ana.pick("4", "C")
+    ana.tap("Record 14 for Ana")
+    ana.sees_totals(14, 0)
+
+
+def test_a_photo_that_cannot_be_read_says_why_and_offers_a_way_on(ana):
+    ana.send(saved(without(*range(6))))
+    ana.sees("Too few face-up cards were seen: 6 of 12")
+    expect(ana.button("Retake")).to_be_visible()
+    ana.tap("Enter by hand")
+    expect(ana[".board .gap"]).to_have_count(12)
+
+
+def test_a_tied_match_goes_to_ten_deals(ana):
+    ana.start_match()
+    ana.photograph()
+    ana.tap("Record 14 for Ana")
+    for points in (10, 2, 4, 0, 6, 7):
+        ana.enter_points(points)
+    ana.sees("Boris needs 4 points to win")
+    ana.enter_points(3)
+    ana.sees("Level after 8 deals")
+    expect(ana[".progress"]).to_contain_text("9/10")
+    ana.enter_points(5)
+    ana.enter_points(6)
+    ana.sees("Boris wins")
+    ana.sees_totals(28, 29)
+
+    ana.tap("Score sheet")
+    with ana.page.expect_download() as download:
+        ana.page.get_by_text("Export as CSV").tap()
+    assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 11
+
+
+def test_serbian_comes_from_the_browser_and_can_be_switched(join):
+    ana = join(locale="sr-RS")
+    ana.start_match("Đorđe", "Милица")
+    ana.photograph()
+    expect(ana[".verdict p"]).to_have_text("14 bodova")
+    assert ana.fits_the_screen()
+    ana.tap("English")
+    expect(ana.button("Record 14 for Đorđe")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("locale", "headline", "complaint"),
+    [
+        ("en-GB", "14 scored, par 8", "Boris answered A♠ with 2♥"),
+        ("sr-Latn-RS", "Osvojeno 14, optimum 8", "Boris na A♠ odgovara sa 2♥"),
+    ],
+)
+def test_the_review_and_the_referee(join, locale, headline, complaint):
+    ana = join(locale=locale)
+
+    def review_from(corner):
+        ana.tap(ana["[data-do=show_review]"])
+        ana.tap(ana.cell(corner))
+
+    ana.start_match()
+    ana.photograph()
+    review_from(0)
+    expect(ana[".par"]).to_have_text(headline)
+    expect(ana[".pinned .snake"]).to_be_visible()
+    expect(ana[".turns button"].first).to_be_visible()
+    expect(ana[".best .card"]).to_have_count(12)
+    assert ana.fits_the_screen()
+    ana.tap(ana[".record"])
+
+    ana.enter_points(0)
+    ana.tap(ana["[data-dialog=type]"])
+    ana["textarea"].fill(REVOKED)
+    ana.tap(ana["[role=dialog] .primary"])
+    review_from(0)
+    expect(ana[".revoke"]).to_contain_text(complaint)
+
+
+def test_the_back_button_closes_the_editor_and_stays_in_the_app(ana):
+    ana.photograph()
+    ana.tap(ana.cell(0))
+    ana.page.go_back()
+    expect(ana[".editor"]).to_have_count(0)
+    expect(ana[".total"]).to_have_text("14")
+
+
+def test_a_laptop_sends_what_its_webcam_sees(join):
+    laptop = join(**LAPTOP)
+    laptop.page.wait_for_function("window.serpentina.hasWebcam")
+    laptop.tap("Photograph the table")
+    expect(laptop["video"]).not_to_have_js_property("videoWidth", 0)
+    laptop.tap("Take the photo")
+    laptop.sees("Too few face-up cards were seen")  # Chromium's test pattern holds none.

@@ -1,0 +1,26 @@
+from playwright.sync_api import expect
+
+from benchmarks.harness import PHONE
+
+
+def test_a_browser_without_the_key_is_told_what_to_do(browser, server):
+    with browser.new_context(**PHONE) as stranger:
+        page = stranger.new_page()
+        assert page.goto(server.origin).status == 401
+        expect(page.locator("body")).to_contain_text("Scan the QR code")
+        page.goto(server.link)
+        assert page.goto(server.origin).status == 200
+
+
+def test_the_page_asks_no_other_host_and_shows_no_developer_menu(ana, server):
+    asked = []
+    ana.page.on("request", lambda request: asked.append(request.url))
+    ana.page.on("websocket", lambda socket: asked.append(socket.url.replace("ws", "http", 1)))
+    ana.page.on("console", lambda note: "Content Security" in note.text and asked.append(note.text))
+    ana.page.reload()
+    ana.photograph()
+    for tab in ("Score", "Matches", "Rules", "Phone"):
+        ana.tap(ana["nav"].get_by_role("button", name=tab))
+    assert any(url.endswith("/_stcore/stream") for url in asked)
+    assert [url for url in asked if not url.startswith((server.origin, "data:", "blob:"))] == []
+    expect(ana.page.get_by_test_id("stMainMenu")).to_be_hidden()

@@ -1,0 +1,93 @@
+"""The recipe, in miniature. Run with `pytest -m training`."""
+
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.harness import ROOT
+from tests.pictures import EXAMPLE_PHOTO
+from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
+from vision.draw import reduced
+from vision.photo import open_photo
+from vision.reader import read_boxes
+from vision.runtime import NETWORKS, SHIPPED, Networks
+
+pytestmark = pytest.mark.training
+
+TINY = "--scenes 16 --detector-epochs 1 --corner-rounds 1 --reader-rounds 1".split()
+
+
+def train(work, *flags):
+    command = [sys.executable, "-m", "models.training", work, *TINY, *flags]
+    subprocess.run(command, cwd=ROOT, check=True)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    work = tmp_path_factory.mktemp("run")
+    train(work)
+    return work
+
+
+@pytest.fixture
+def picture():
+    return reduced(open_photo(EXAMPLE_PHOTO).pixels, SIDE)
+
+
+def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
+    networks = Networks(run / "export")
+    (output,) = networks.run("detector", np.zeros((1, 3, 64, 96), np.float32))
+    assert output.shape == (1, 6, 126)
+    boxes = [box.quad for box in detect_unscaled(picture, NETWORKS)]
+    likelihoods = np.array([glimpse.likelihood for glimpse in read_boxes(picture, boxes, networks)])
+    assert likelihoods.shape == (len(boxes), 52)
+    assert np.allclose(likelihoods.sum(1), 1)
+
+
+def test_a_run_resumes_and_its_scenes_depend_on_the_seed_alone(run):
+    scene, trained = run / "training" / "scenes" / "000003.jpg", run / "reader.pt"
+    rendered, written = scene.read_bytes(), trained.stat().st_mtime_ns
+    for lost in (scene, scene.with_suffix(".json")):
+        lost.unlink()
+    train(run)
+    assert scene.read_bytes() == rendered
+    assert trained.stat().st_mtime_ns == written
+
+
+def test_our_decoding_agrees_with_ultralytics(picture):
+    import models.training  # noqa: F401 (Keeps Ultralytics offline.)
+
+    # isort: split
+    from ultralytics import YOLO
+
+    (result,) = YOLO(SHIPPED / "checkpoints" / "detector.pt").predict(
+        cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), imgsz=SIDE, conf=LOWEST_SCORE, iou=MOST_OVERLAP
+    )
+    ours = detect_unscaled(picture, NETWORKS)
+    assert len(ours) == len(result.obb) >= 12
+    theirs = result.obb.xyxyxyxy.numpy()
+    for box in ours:
+        # For each of their boxes, how far our worst corner is from their nearest one.
+        misses = np.linalg.norm(theirs[:, :, None] - box.quad, axis=3).min(1).max(1)
+        assert misses.min() < 0.5
+        assert box.score == pytest.approx(float(result.obb.conf[misses.argmin()]), abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["corners", "reader"])
+def test_the_checkpoints_are_those_of_the_shipped_networks(name, picture):
+    import torch
+
+    from models.training.fitting import CORNERS, READER
+    from vision.crops import CORNER_FRAME, READER_FRAME
+
+    lesson, frame = (CORNERS, CORNER_FRAME) if name == "corners" else (READER, READER_FRAME)
+    network = lesson.network().eval()
+    network.load_state_dict(torch.load(SHIPPED / "checkpoints" / f"{name}.pt")["network"])
+    crops = np.stack([frame.cut(picture, box.quad) for box in detect_unscaled(picture, NETWORKS)])
+    with torch.no_grad():
+        outputs = network(torch.from_numpy(crops))
+    first = outputs[0] if name == "reader" else outputs
+    assert np.allclose(NETWORKS.run(name, crops)[0], first, atol=0.05 if name == "reader" else 1e-3)
