@@ -94,8 +94,12 @@ def _detected(quad: Quad, chance: Chance) -> Quad:
 
 
 def _no_card(scene: Scene, chance: Chance) -> Quad | None:
-    """A decoy, a bit of table, or a crop that straddles cards."""
-    if scene.decoys and chance.happens(0.6):
+    """A decoy, half a card, a bit of table, or a crop that straddles cards."""
+    if scene.cards and chance.happens(0.15):
+        half = turned(chance.choice(scene.cards)[1], chance.choice([0, 2]))
+        half[2:] += (half[1::-1] - half[2:]) * chance.uniform(0.36, 0.55)
+        return _shifted(half, 0.02, chance)
+    if scene.decoys and chance.happens(0.65):
         place = _shifted(chance.choice(scene.decoys), 0.03, chance)
     elif scene.cards:
         _, quad = chance.choice(scene.cards)

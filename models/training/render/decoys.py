@@ -57,4 +57,20 @@ def clutter(art: Art, chance: Chance) -> Pixels:
     top[border:-border, border:-border] = cv2.resize(
         inside, (FACE_WIDTH - 2 * border, FACE_HEIGHT - 2 * border)
     )
+    if chance.happens(0.4):
+        _strew(top, chance)
     return top
+
+
+def _strew(top: Pixels, chance: Chance) -> None:
+    """Leaves or petals from the middle outwards: a figure on white that is no court card."""
+    colour, slimness = chance.colour(10, 170), chance.uniform(0.12, 0.45)
+    middle = np.array([FACE_WIDTH, FACE_HEIGHT]) / 2 + chance.normal(2) * 15
+    for reach in sorted((chance.uniform(40, 170) for _ in range(chance.randint(5, 30))))[::-1]:
+        angle, light = chance.spread(np.pi), chance.uniform(0.4, 1.5)
+        along = np.array([np.cos(angle), np.sin(angle)]) * reach
+        across = along[::-1] * (slimness, -slimness)
+        leaf = middle + np.array([0 * along, along * 0.4 + across, along, along * 0.4 - across])
+        cv2.fillConvexPoly(
+            top, leaf.astype(np.int32), [part * light for part in colour], cv2.LINE_AA
+        )

@@ -79,7 +79,7 @@ def _draw_indices(
     pip_y = style.index_top + style.index_height + chance.uniform(0.008, 0.03)
     pip_y += style.index_pip * style.pip_stretch / 2
     halo = chance.randint(0, 3) if rank > 10 or rank == 1 else None
-    has_pip = chance.happens(0.96)
+    has_pip = not style.misleading or chance.happens(0.96)
     for x in (style.index_x, 1 - style.index_x)[: 1 + style.four_indices]:
         if has_pip:
             stamp_both_ends(face, pip, x, pip_y, halo)

@@ -14,7 +14,7 @@ from models.training.render.decoys import card_back, clutter
 from models.training.render.faces import draw_face, worn
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
-from vision.geometry import Pixels, Quad, axes, rectangle
+from vision.geometry import Pixels, Quad, axes
 
 
 @dataclass(frozen=True)
@@ -84,18 +84,16 @@ def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> l
 
 def random_setting(art: Art, chance: Chance) -> Setting:
     """A training picture: more varied and often harder than a real table."""
-    length = chance.triangular(1.33, 1.75, 1.45)
+    length = chance.triangular(1.33, 1.9, 1.42)
     layout = chance.random()
     bearing = chance.choice([0, 0, 0, 90]) + chance.gauss(0, 8)
-    if layout < 0.42:
+    if layout < 0.4:
         places = layouts.grid(2, 6, length, layouts.any_spacing(chance), chance)
-    elif layout < 0.65:
-        rows, columns = chance.randint(1, 3), chance.randint(2, 5)
+    elif layout < 0.67:
+        rows, columns = chance.choice([1, 2, 2, 3]), chance.choice([2, 3, 3, 4, 5])
         places = layouts.grid(rows, columns, length, layouts.any_spacing(chance), chance)
     else:
-        places = layouts.scatter(chance.randint(2, 13), length, chance) or [
-            rectangle(0, 0, 1, length)
-        ]
+        places = layouts.scatter(chance.randint(1, chance.choice([5, 13])), length, chance)
     if chance.happens(0.2):
         bearing = chance.uniform(0, 360)
     # Portrait photos are turned on their side for the detector, so the far edge can be anywhere.

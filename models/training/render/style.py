@@ -35,7 +35,8 @@ class Style:
     pips: list[Pixels]
     red: Colour
     black: Colour
-    # Unlike a printed deck, a training one may show other pips or figures than its index says.
+    # Unlike a printed deck, a training one may show other pips or figures than its index says,
+    # or leave the suit out of its index.
     misleading: bool = True
 
 
