@@ -24,11 +24,11 @@ class Stage(StrEnum):
 
 def train(
     work: Annotated[Path, typer.Argument(help="Folder of the run. Give it again to resume.")],
-    seed: int = 0,
-    scenes: Annotated[int, typer.Option(min=16)] = 16000,
+    seed: int = 1,
+    scenes: Annotated[int, typer.Option(min=16)] = 14000,
     detector_epochs: Annotated[int, typer.Option(min=1)] = 3,
-    corner_rounds: Annotated[int, typer.Option(min=1)] = 500,
-    reader_rounds: Annotated[int, typer.Option(min=1)] = 1000,
+    corner_rounds: Annotated[int, typer.Option(min=1)] = 300,
+    reader_rounds: Annotated[int, typer.Option(min=1)] = 800,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,

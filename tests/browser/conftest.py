@@ -7,6 +7,8 @@ from benchmarks.harness import Server, find_browser, open_app, start_browser
 from tests.browser.players import Player
 
 expect.set_options(timeout=30_000)  # Generous: these tests check what happens, never how fast.
+# To the browser this name is no loopback, so its pages lack all that needs a secure context.
+HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
@@ -16,7 +18,7 @@ def browser():
         reason = "no Chromium or Chrome on PATH or in SERPENTINA_BROWSER"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        yield start_browser(playwright, *FAKE_WEBCAM)
+        yield start_browser(playwright, *FAKE_WEBCAM, *HOME_NETWORK)
 
 
 @pytest.fixture
@@ -32,8 +34,9 @@ def join(browser, server):
     """Opens the app on one more device."""
     players = []
 
-    def opened(**device):
-        players.append(Player(open_app(browser, server.link, **device)))
+    def opened(host="127.0.0.1", **device):
+        link = server.link.replace("127.0.0.1", host)
+        players.append(Player(open_app(browser, link, **device)))
         return players[-1]
 
     yield opened

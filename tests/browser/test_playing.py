@@ -8,7 +8,9 @@ from tests.pictures import saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
 
 
-def test_two_taps_take_a_photo_to_a_recorded_deal(ana):
+def test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http(join):
+    ana = join("table.test")
+    assert not ana.page.evaluate("isSecureContext")
     ana.start_match()
     camera = ana.send()
     assert camera.get_attribute("capture") == "environment"
