@@ -1,5 +1,6 @@
 """Stopwatches, and a result with its target."""
 
+import os
 import subprocess
 import sys
 import time
@@ -44,9 +45,13 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 def cold_run(script: str, photo: Path) -> tuple[float, float]:
     """The milliseconds and the peak megabytes of a new Python process. Needs Linux."""
-    start = time.perf_counter()
     command = [sys.executable, "-c", REPORT_PEAK + script, str(photo)]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    # An installed package has its bytecode. Compiling it on every run would flatter us.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    start = time.perf_counter()
+    done = subprocess.run(
+        command, cwd=ROOT, env=environment, capture_output=True, text=True, check=True
+    )
     elapsed = (time.perf_counter() - start) * 1000
     return elapsed, int(done.stderr.split("kB")[0].split()[-1]) * 1.024 / 1000
 

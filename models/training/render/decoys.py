@@ -66,7 +66,7 @@ def _strew(top: Pixels, chance: Chance) -> None:
     """Leaves or petals from the middle outwards: a figure on white that is no court card."""
     colour, slimness = chance.colour(10, 170), chance.uniform(0.12, 0.45)
     middle = np.array([FACE_WIDTH, FACE_HEIGHT]) / 2 + chance.normal(2) * 15
-    for reach in sorted((chance.uniform(40, 170) for _ in range(chance.randint(5, 30))))[::-1]:
+    for reach in sorted(chance.uniform(40, 170) for _ in range(chance.randint(5, 30)))[::-1]:
         angle, light = chance.spread(np.pi), chance.uniform(0.4, 1.5)
         along = np.array([np.cos(angle), np.sin(angle)]) * reach
         across = along[::-1] * (slimness, -slimness)
