@@ -6,6 +6,7 @@ from torch.nn import functional
 
 INDEX_HEIGHT, INDEX_WIDTH = 72, 48
 RANKS, SUITS, KINDS = 13, 4, 3
+NUMBERS = 10  # The ranks below the courts, from the ace up.
 
 
 class Block(nn.Module):
@@ -115,4 +116,12 @@ class Reader(nn.Module):
 
 def pooled(whole: Tensor, top: Tensor, bottom: Tensor) -> Tensor:
     # The opinions share a font and a light, so their plain sum would be too sure of itself.
-    return 0.6 * (whole[:, : RANKS + SUITS] + top + bottom)
+    summed = 0.6 * (whole[:, : RANKS + SUITS] + top + bottom)
+    # B looks like 8 and Д like A, so the face has the most say in whether a card is a court.
+    court = _court_odds(whole) + 0.25 * (_court_odds(top) + _court_odds(bottom))
+    numbers, courts = summed[:, :NUMBERS].log_softmax(1), summed[:, NUMBERS:RANKS].log_softmax(1)
+    return torch.cat([numbers, courts + court, summed[:, RANKS:]], 1)
+
+
+def _court_odds(logits: Tensor) -> Tensor:
+    return logits[:, NUMBERS:RANKS].logsumexp(1, True) - logits[:, :NUMBERS].logsumexp(1, True)

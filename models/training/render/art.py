@@ -51,6 +51,7 @@ class Art:
     fonts: list[list[Font]]  # By package, so that a family with many weights does not dominate.
     pips: list[list[Pixels]]  # Ink masks, by suit.
     photographs: list[Pixels]
+    held_out: bool
 
 
 @cache
@@ -73,7 +74,7 @@ def load_art(held_out: bool = False) -> Art:
         for path in files["mate-backgrounds"]
         if path.parent.name == "nature" or path.name == "Elephants.jpg"
     ]
-    return Art(decks, fonts, pips, photographs)
+    return Art(decks, fonts, pips, photographs, held_out)
 
 
 @cache

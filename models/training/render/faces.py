@@ -6,10 +6,10 @@ import numpy as np
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, glyph
 from models.training.render.chance import Chance, Colour
 from models.training.render.ink import blank_face, frame, inked, resized, stamp, stamp_both_ends
+from models.training.render.pips import SPADES
 from models.training.render.style import Style, index_mask
 from vision.geometry import Pixels
 
-SPADES = 3
 Spots = list[tuple[float, float]]
 
 

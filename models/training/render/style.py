@@ -7,6 +7,7 @@ import numpy as np
 
 from models.training.render.art import Art, Font, glyph
 from models.training.render.chance import Chance, Colour
+from models.training.render.pips import choose_pips
 from vision.geometry import Pixels
 
 # Ace, jack, queen, king; repeated by how common they are.
@@ -71,7 +72,7 @@ def choose_style(
         pip_stretch=chance.uniform(0.68, 0.95),
         pip_x=min(pip_x, 0.39),
         pip_y=chance.uniform(0.22, 0.32) if jumbo else chance.uniform(0.14, 0.25),
-        pips=[_reshaped(chance.choice(shapes), chance) for shapes in art.pips],
+        pips=choose_pips(art, chance),
         red=(
             chance.uniform(165, 250),
             (green := chance.uniform(5, 70)),
@@ -116,17 +117,3 @@ def _wobbled(mask: Pixels, chance: Chance) -> Pixels:
     reach = chance.uniform(0, 1.7)
     x, y = (axis + reach * chance.clouds(width, height, 3, 3) for axis in (x, y))
     return cv2.remap(mask, x, y, cv2.INTER_LINEAR)
-
-
-def _reshaped(pip: Pixels, chance: Chance) -> Pixels:
-    """A pip made a little fatter or thinner along its height, and sometimes engraved."""
-    pip = cv2.resize(pip, (64, 64))
-    y, x = np.mgrid[:64, :64].astype(np.float32)
-    waist = 1 + chance.uniform(0, 0.07) * np.abs(chance.clouds(1, 64, 1, 4))
-    x, y = 31.5 + (x - 31.5) * waist, y + np.float32(chance.spread(3)) * np.sin(y / 20)
-    pip = cv2.remap(pip, x, y, cv2.INTER_LINEAR)
-    if chance.happens(0.12):
-        depth = cv2.distanceTransform((pip > 127).astype(np.uint8), cv2.DIST_L2, 3)
-        groove = np.abs(depth - chance.uniform(4, 12)) < 1.2
-        pip[groove | ((depth > 5) & (chance.clouds(64, 64, 14, 14) > 1.1))] = 60
-    return pip
