@@ -13,7 +13,7 @@ import numpy as np
 
 from scoring.table import COLUMNS, SIZE
 from vision.errors import NoTableError
-from vision.geometry import Floats, Quad, area, axes, project, share_in_frame
+from vision.geometry import Floats, Quad, area, axes, project
 
 FEWEST_CARDS = SIZE - 2
 SHORTEST_ROW, LONGEST_LINE = COLUMNS - 2, 9
@@ -57,7 +57,7 @@ class UnclearTableError(NoTableError):
         self.rivals = rivals
 
 
-def fit_grid(quads: list[Quad], width: int, height: int, fewest: int = FEWEST_CARDS) -> Grid:
+def fit_grid(quads: list[Quad], fewest: int = FEWEST_CARDS) -> Grid:
     if len(quads) < fewest:
         raise NoTableError("too_few_cards", count=len(quads))
     to_overhead = _overhead_view(quads)
@@ -77,12 +77,6 @@ def fit_grid(quads: list[Quad], width: int, height: int, fewest: int = FEWEST_CA
         _as_in_photo(fit, quads, to_overhead) for fit in fits if fit.cost < cheapest + CLEAR_LEAD
     ]
     rivals = list({grid.members: grid for grid in close}.values())
-    if len({frozenset(grid.members) for grid in rivals}) == 1 and len(rivals) > 1:
-        # A whole end is missing. If the photo cuts off just one end, it is that one.
-        cut_off = [
-            g for g in rivals if min(share_in_frame(q, width, height) for q in g.quads) < 0.6
-        ]
-        rivals = cut_off if len(cut_off) == 1 else rivals
     if len(rivals) > 1:
         raise UnclearTableError(len(quads), rivals)
     return rivals[0]

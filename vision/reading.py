@@ -83,22 +83,19 @@ def table_in(photo: Photo, networks: Networks = NETWORKS) -> Reading:
 
 
 def _find_grid(search: Search) -> Grid:
-    def fit(fewest: int = FEWEST_CARDS) -> Grid:
-        return fit_grid(search.quads, search.width, search.height, fewest)
-
     with suppress(NoTableError):
-        if None not in (grid := fit()).members:
+        if None not in (grid := fit_grid(search.quads)).members:
             return grid
     search.look_closer()
     likely: list[Grid] = []
     try:
-        likely = [fit(FEWEST_CARDS - 1)]
+        likely = [fit_grid(search.quads, FEWEST_CARDS - 1)]
     except UnclearTableError as unclear:
         likely = unclear.rivals
     except NoTableError:
         pass
     search.look_at(quad for grid in likely for quad in grid.quads)
-    return fit()
+    return fit_grid(search.quads)
 
 
 def _named(glimpses: list[Glimpse], photo: Photo) -> list[SeenCard]:

@@ -15,6 +15,8 @@ SMALL_CARD = 30  # The root of its area at the detector's size, below which card
 CLOSER_SIDE = 512
 SAME_CARD_OVERLAP = 0.55
 LEAST_IN_FRAME = 0.6
+# At the detector's size a pale card back passes for a face, so the reader has a veto.
+LEAST_LIKE_A_CARD = 0.7
 # A cell of the table is itself evidence of a card, as much as a fair score from the detector.
 EXPECTED_SCORE = 0.35
 
@@ -59,7 +61,8 @@ class Search:
             (_belief(box, glimpse), glimpse) for box, glimpse in zip(boxes, glimpses, strict=True)
         ]
         for belief, glimpse in sorted(judged, key=lambda pair: -pair[0]):
-            wanted = belief > 0.5 and len(self.found) < len(DECK)
+            believed = belief > 0.5 and glimpse.is_card > LEAST_LIKE_A_CARD
+            wanted = believed and len(self.found) < len(DECK)
             if wanted and self._is_in_view(glimpse.quad) and self._is_new(glimpse.quad):
                 self.found.append(glimpse)
 

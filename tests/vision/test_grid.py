@@ -25,7 +25,7 @@ def cells_found(places, chance, view=None, absent=()):
     given = [
         place for place in chance.sample(range(len(places)), len(places)) if place not in absent
     ]
-    grid = fit_grid([turned(quads[place], chance.choice([0, 2])) for place in given], *view.size)
+    grid = fit_grid([turned(quads[place], chance.choice([0, 2])) for place in given])
     return [None if member is None else given[member] for member in grid.members]
 
 
@@ -47,6 +47,14 @@ def test_missing_cards_leave_their_cells_empty(absent):
     chance = Chance(str(absent))
     found = cells_found(layouts.grid(2, 6, 1.45, Spacing(), chance), chance, absent=absent)
     assert found == [None if cell in absent else cell for cell in IN_ORDER]
+
+
+@pytest.mark.parametrize("absent", [(0, 6), (5, 11)])
+def test_a_missing_end_is_not_guessed_however_tightly_the_photo_is_framed(absent):
+    places = layouts.grid(2, 6, 1.45, Spacing(), Chance(0))
+    with pytest.raises(NoTableError) as caught:
+        cells_found(places, Chance(0), View(fill=0.98), absent)
+    assert caught.value.code == "unclear_table"
 
 
 def test_a_stray_card_is_left_out():

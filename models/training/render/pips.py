@@ -37,7 +37,8 @@ def _on_a_stem(head: Pixels, chance: Chance) -> Pixels:
     y, x = np.mgrid[:SIDE, :SIDE]
     down = np.clip(2 * y / SIDE - 1, 0, 1) ** chance.uniform(1.5, 5)
     half_width = chance.uniform(2, 7) + down * chance.uniform(8, 36)
-    pip = ((y > SIDE * 0.4) & (np.abs(x - SIDE / 2 + 0.5) < half_width)).astype(np.uint8) * 255
+    stem = (y > SIDE * 0.4) & (np.abs(x - SIDE / 2 + 0.5) < half_width)
+    pip: Pixels = stem.astype(np.uint8) * 255
     height = round(SIDE * chance.uniform(0.64, 0.88))
     pip[:height] = np.maximum(pip[:height], cv2.resize(head, (SIDE, height)))
     return pip
