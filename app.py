@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.gate import Gate
-from ui.page import main
-from ui.routes import ROUTES, lifespan
+from serpentina.server.gate import Gate
+from serpentina.server.page import main
+from serpentina.server.routes import ROUTES, lifespan
 
 app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
-from tests.ui.phones import Phone
-from ui.site import Site
+from serpentina.server.site import Site
+from tests.serpentina.screens.phones import Phone
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -11,7 +11,7 @@ from PIL import Image
 from vision import read_table
 from vision.geometry import homography
 
-EXAMPLE_PHOTO = Path(__file__).parents[1] / "ui" / "static" / "example.jpg"
+EXAMPLE_PHOTO = Path(__file__).parents[1] / "serpentina" / "screens" / "static" / "example.jpg"
 
 
 def example():

@@ -9,7 +9,7 @@ from importlib.metadata import distributions
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import ROOT, Server, open_app, start_browser
+from tests.harness import ROOT, Server, open_app, start_browser
 from tests.pictures import EXAMPLE_PHOTO
 from tests.tables import EXAMPLE_ROWS
 

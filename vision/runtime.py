@@ -8,10 +8,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Only read while ONNX Runtime is imp
 
 import onnxruntime
 
-import models
 from vision.geometry import Floats
 
-SHIPPED = Path(models.__file__).parent
+# A wheel carries the weights inside this package. A clone has them in `models/`.
+_PACKAGED = Path(__file__).with_name("weights")
+SHIPPED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[1] / "models"
 
 
 class Networks:

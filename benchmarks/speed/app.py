@@ -10,12 +10,12 @@ from uuid import uuid4
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.harness import Server, open_app, start_browser
 from benchmarks.speed.measuring import EXAMPLE, Figure, phone_photo
-from storage import matches, photos
-from storage.records import Match
-from ui import intake
-from ui.site import Site
+from serpentina.screens import intake
+from serpentina.server.site import Site
+from serpentina.storage import matches, photos
+from serpentina.storage.records import Match
+from tests.harness import Server, open_app, start_browser
 
 STORED, ROUNDS = 1000, 15
 NOISE = 1.15  # How far two medians of the same thing may differ.

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from benchmarks.harness import ROOT
+from tests.harness import ROOT
 
-EXAMPLE = ROOT / "ui" / "static" / "example.jpg"
+EXAMPLE = ROOT / "serpentina" / "screens" / "static" / "example.jpg"
 # A child's rusage would include its parent's peak, so the child reports its own as it exits.
 REPORT_PEAK = """import atexit, sys
 atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read().split("VmHWM:")[1]))
 """
-SCORE = "import sys, cli; sys.argv[1:1] = ['score']; cli.main()"
+SCORE = "import sys; sys.argv[1:1] = ['score']; import serpentina.__main__"
 
 
 class Figure(NamedTuple):

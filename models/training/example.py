@@ -1,4 +1,4 @@
-"""Draws the app's example photo: `python -m models.training.example ui/static/example.jpg`."""
+"""Draws the example photo of the app: `python -m models.training.example FILE`."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -3,8 +3,8 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import Server, find_browser, open_app, start_browser
 from tests.browser.players import Player
+from tests.harness import Server, find_browser, open_app, start_browser
 
 expect.set_options(timeout=30_000)  # Generous: these tests check what happens, never how fast.
 # To the browser this name is no loopback, so its pages lack all that needs a secure context.

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import LAPTOP
+from tests.harness import LAPTOP
 from tests.pictures import saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.harness import PHONE
+from tests.harness import PHONE
 
 
 def test_a_browser_without_the_key_is_told_what_to_do(browser, server):

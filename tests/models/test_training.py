@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.harness import ROOT
+from tests.harness import ROOT
 from tests.pictures import EXAMPLE_PHOTO
 from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
 from vision.draw import reduced

@@ -1,0 +1,39 @@
+"""The referee's and the solver's findings, for the screen."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from scoring import Table, review
+from scoring.play import CORNERS, snake
+from scoring.referee import Revoke
+from scoring.table import CELLS
+from serpentina.storage.records import Deal
+
+_remembered_review = lru_cache(32)(review)  # The screen is drawn again every few seconds.
+
+
+class Snake(NamedTuple):
+    numbers: list[int]  # Of each cell's play, in reading order.
+    line: str  # SVG points, in cells.
+
+
+def snake_of(start: tuple[int, int]) -> Snake:
+    order = snake(start)
+    line = " ".join(f"{column + 0.5},{row + 0.5}" for row, column in order)
+    return Snake([order.index(cell) + 1 for cell in CELLS], line)
+
+
+class ReviewView:
+    corners = tuple(map(CELLS.index, CORNERS))
+
+    def __init__(self, deal: Deal, table: Table) -> None:
+        self.sights = dict(zip(CELLS, deal.sights, strict=True))
+        self.snake = snake_of(deal.start) if deal.start else None
+        self.result = _remembered_review(table, deal.runs, deal.start) if deal.start else None
+
+    def to_check(self, revoke: Revoke) -> list[int]:
+        """The cells read with doubt on which this complaint rests."""
+        cells = [play.cell for play in (revoke.lead, revoke.answer, *revoke.could_have_followed)]
+        return [
+            CELLS.index(cell) for cell in cells if (sight := self.sights[cell]) and sight.unsure
+        ]

@@ -1,0 +1,1 @@
+"""The host for a computer: Streamlit, the key, uploads and launching."""

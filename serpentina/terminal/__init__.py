@@ -1,0 +1,1 @@
+"""The `serpentina` command and what it prints."""

@@ -1,0 +1,92 @@
+"""Reports as coloured text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from scoring import Card, Runs
+from scoring.errors import InputError
+from scoring.table import CELLS, COLUMNS, Cell
+from serpentina.terminal.reports import CardsReport, Report, ReviewReport, ScoreReport
+from serpentina.words import Words
+
+
+def show(result: Report | InputError, words: Words, heading: str | None) -> None:
+    console = Console(stderr=isinstance(result, InputError), highlight=False)
+    if heading is not None:
+        console.print(Text(f"\n{heading}", "underline"), soft_wrap=True)
+    match result:
+        case InputError():
+            console.print(Text(words.error(result), "red"), soft_wrap=True)
+        case ScoreReport():
+            console.print(Group(*_score(result, words)))
+        case CardsReport():
+            console.print(Group(*_cards(result, words)))
+        case ReviewReport():
+            console.print(Group(*_review(result, words)))
+
+
+def _score(report: ScoreReport, words: Words) -> Iterator[RenderableType]:
+    yield _board(report.cards, report.unsure)
+    if scored := report.score(report.runs):
+        lines = Table.grid(padding=(0, 2))
+        for found in scored.combinations:
+            lines.add_row(words.name_of(found), _in_line(found.cards), f"{found.points:>2}")
+        if scored.combinations:
+            yield lines
+        total = "terminal.total_unsure" if report.unsure else "terminal.total"
+        yield Text(words(total, points=words.points(scored.total)), "bold")
+        for miss in scored.near_misses:
+            yield Text.assemble(_in_line(miss.cards), "  ", words.name_of(miss), style="dim")
+        for runs in Runs:
+            if (other := report.score(runs)) and other.total != scored.total:
+                points = words.points(other.total)
+                yield Text(words("terminal.other_reading", runs=runs, points=points), "dim")
+    for warning in report.warnings:
+        yield Text(f"! {warning}", "yellow")
+
+
+def _cards(report: CardsReport, words: Words) -> Iterator[RenderableType]:
+    yield Text(words("terminal.cards", count=len(report.cards)))
+    for seen in report.cards:
+        yield Text.assemble(_card(seen.card, 5), f"{seen.confidence:6.0%}", " ?" * seen.unsure)
+
+
+def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
+    review = report.review
+    yield _board(report.table.cards)
+    yield Text(words("review.headline", total=review.total, par=review.par), "bold")
+    yield Text(words("review.assumes"), "dim")
+    for revoke in review.revokes:
+        facts = {"lead": revoke.lead.card.pretty, "answer": revoke.answer.card.pretty}
+        held = ", ".join(play.card.pretty for play in revoke.could_have_followed)
+        name = words(f"role.{revoke.answer.role}")
+        yield Text("! " + words("review.revoke", name=name, held=held, **facts), "yellow")
+    for turn in review.turning_points:
+        name, gainer = words(f"role.{turn.play.role}"), words(f"role.{turn.gainer}")
+        played = words("review.played", name=name, card=turn.play.card.pretty)
+        gain = words("review.gain", name=gainer, gain=turn.gain, best=turn.best.pretty)
+        yield Text(f"{turn.play.number:>2}. {played} {gain} ({turn.before} → {turn.after})")
+    yield Text("\n" + words("review.best_table"))
+    yield _board(review.best_table.cards)
+
+
+def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> RenderableType:
+    cells = [
+        Text.assemble(_card(card, 3), ("?", "bold yellow") if cell in unsure else " ")
+        for cell, card in zip(CELLS, cards, strict=True)
+    ]
+    rows = Text(" ").join(cells[:COLUMNS]), Text(" ").join(cells[COLUMNS:])
+    return Padding(Text("\n").join(rows), (1, 1), expand=False)
+
+
+def _card(card: Card | None, width: int = 0) -> Text:
+    red = card is not None and card.suit.is_red
+    return Text((card.pretty if card else "--").rjust(width), "red" if red else "")
+
+
+def _in_line(cards: Iterable[Card]) -> Text:
+    return Text(" ").join(map(_card, cards))

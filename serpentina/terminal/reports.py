@@ -1,0 +1,120 @@
+"""The command line's results. Scripts rely on the keys of `as_json`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from scoring import Card, Review, Runs, Score, Table, score
+from scoring.table import CELLS, COLUMNS, Cell
+from serpentina.words import Words
+
+if TYPE_CHECKING:  # A typed table loads no image library.
+    from vision import Reading, SeenCard
+
+Json = dict[str, Any]
+
+
+def _names(cards: tuple[Card | None, ...]) -> list[str | None]:
+    return [str(card) if card else None for card in cards]
+
+
+@dataclass(frozen=True)
+class ScoreReport:
+    cards: tuple[Card | None, ...]
+    runs: Runs
+    unsure: tuple[Cell, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of_reading(cls, reading: Reading, runs: Runs, words: Words) -> ScoreReport:
+        warnings = []
+        for cell, seen in zip(CELLS, reading.cells, strict=True):
+            place = {"row": cell.row + 1, "column": cell.column + 1}
+            if seen is None:
+                warnings.append(words("warning.missing", **place))
+            elif seen.unsure:
+                rival = seen.runners_up[0][0]
+                warnings.append(words("warning.unsure", card=seen.card, rival=rival, **place))
+        if reading.strays:
+            strays = ", ".join(str(seen.card) for seen in reading.strays)
+            warnings.append(words("warning.strays", cards=strays))
+        return cls(reading.rows[0] + reading.rows[1], runs, reading.unsure, tuple(warnings))
+
+    @property
+    def is_complete(self) -> bool:
+        return None not in self.cards
+
+    def score(self, runs: Runs) -> Score | None:
+        return score(Table(tuple(filter(None, self.cards))), runs) if self.is_complete else None
+
+    def as_json(self) -> Json:
+        scored = self.score(self.runs)
+        return {
+            "rows": [_names(self.cards[:COLUMNS]), _names(self.cards[COLUMNS:])],
+            "total": scored and scored.total,
+            "runs": self.runs,
+            "combinations": [
+                {
+                    "kind": found.kind,
+                    "cards": _names(found.cards),
+                    "cells": found.cells,
+                    "points": found.points,
+                    "wraparound": found.wraparound,
+                }
+                for found in (scored.combinations if scored else ())
+            ],
+            "near_misses": [
+                {"reason": miss.reason, "cards": _names(miss.cards), "cells": miss.cells}
+                for miss in (scored.near_misses if scored else ())
+            ],
+            "unsure": self.unsure,
+            "warnings": self.warnings,
+        }
+
+
+@dataclass(frozen=True)
+class CardsReport:
+    cards: tuple[SeenCard, ...]
+    is_complete = True
+
+    def as_json(self) -> Json:
+        return {
+            "cards": [
+                {
+                    "card": str(seen.card),
+                    "confidence": round(seen.confidence, 4),
+                    "unsure": seen.unsure,
+                    "corners": [[round(x, 1), round(y, 1)] for x, y in seen.corners],
+                }
+                for seen in self.cards
+            ]
+        }
+
+
+@dataclass(frozen=True)
+class ReviewReport:
+    table: Table
+    review: Review
+    is_complete = True
+
+    def as_json(self) -> Json:
+        return {
+            "total": self.review.total,
+            "par": self.review.par,
+            "revokes": [str(revoke.answer.card) for revoke in self.review.revokes],
+            "turning_points": [
+                {
+                    "play": turn.play.number,
+                    "card": str(turn.play.card),
+                    "best": str(turn.best),
+                    "before": turn.before,
+                    "after": turn.after,
+                }
+                for turn in self.review.turning_points
+            ],
+            "best_rows": [_names(row) for row in self.review.best_table.rows],
+        }
+
+
+Report = ScoreReport | CardsReport | ReviewReport

@@ -1,0 +1,58 @@
+"""The English and Serbian messages, from the catalogues beside this file."""
+
+import re
+import tomllib
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from babel import Locale
+
+from scoring import Combination, NearMiss
+from scoring.errors import InputError
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    SERBIAN = "sr"
+
+    @classmethod
+    def of_browser(cls, preferred: str | None) -> "Language":
+        """From a language tag, or the first one in an Accept-Language header."""
+        return cls.SERBIAN if re.match(r"sr\b", (preferred or "").lower()) else cls.ENGLISH
+
+    @property
+    def locale(self) -> str:
+        return "sr_Latn" if self is Language.SERBIAN else "en_GB"
+
+
+@cache
+def catalogue(language: Language) -> dict[str, Any]:
+    file = Path(__file__).with_name(f"{language}.toml")
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+class Words:
+    """`words("deal.record", points=14, name="Ana")`. A `count` picks the plural form."""
+
+    def __init__(self, language: Language = Language.ENGLISH) -> None:
+        self.language = language
+
+    def __call__(self, key: str, /, **facts: Any) -> str:
+        section, name = key.split(".")
+        entry = catalogue(self.language)[section][name]
+        if isinstance(entry, dict):
+            entry = entry[Locale.parse(self.language.locale).plural_form(int(facts["count"]))]
+        return str(entry).format(**facts)
+
+    def error(self, error: InputError) -> str:
+        return self(f"error.{error.code}", **error.facts)
+
+    def points(self, count: int) -> str:
+        return self("score.points", count=count)
+
+    def name_of(self, found: Combination | NearMiss) -> str:
+        if isinstance(found, NearMiss):
+            return self(f"miss.{found.reason}")
+        return self("score.wraparound" if found.wraparound else f"score.{found.kind}")

@@ -1,0 +1,89 @@
+"""The real app on loopback, and a browser to use it with. The benchmarks use it too."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, Playwright
+
+ROOT = Path(__file__).parent.parent
+SERPENTINA = (sys.executable, "-m", "serpentina")
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+class Server:
+    def __init__(
+        self, folder: Path, *flags: str, program: Sequence[str] = SERPENTINA, **environment: str
+    ) -> None:
+        self.folder, self.port = folder, free_port()
+        self.origin, self.log = f"http://127.0.0.1:{self.port}", folder / "server.log"
+        self.command = [*program, "serve", "--no-browser", "--port", str(self.port), *flags]
+        self.command += ["--data-dir", str(folder)]
+        self.working_folder = folder
+        self.environment = {**os.environ, "SERPENTINA_KEY": "", "PYTHONUTF8": "1", **environment}
+
+    def start(self) -> "Server":
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                self.command, stdout=log, stderr=log, env=self.environment, cwd=self.working_folder
+            )
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+                return self
+            time.sleep(0.05)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.output}")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def output(self) -> str:
+        return self.log.read_text(encoding="utf-8")
+
+    @property
+    def link(self) -> str:
+        """As printed at the start, with the key if there is one."""
+        return str(re.findall(r"http://127\S+", self.output)[0])
+
+    __enter__ = start
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+
+def find_browser() -> str | None:
+    return os.environ.get("SERPENTINA_BROWSER") or next(
+        filter(None, map(shutil.which, BROWSERS)), None
+    )
+
+
+def start_browser(playwright: Playwright, *flags: str) -> Browser:
+    return playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET, *flags])
+
+
+def open_app(browser: Browser, link: str, **device: Any) -> Page:
+    """A device of its own, by default a small phone."""
+    page = browser.new_context(**(device if "viewport" in device else PHONE | device)).new_page()
+    page.goto(link)
+    page.wait_for_selector(".app main", timeout=60_000)
+    return page

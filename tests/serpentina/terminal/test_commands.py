@@ -1,0 +1,107 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from serpentina.terminal.commands import commands
+from tests.pictures import EXAMPLE_PHOTO, with_stray, without
+from tests.tables import EXAMPLE, EXAMPLE_CARDS, EXAMPLE_ROWS, REVOKED, WRAPAROUND
+
+
+def run(*arguments):
+    return CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_json(*arguments):
+    result = run(*arguments, "--json")
+    return result.exit_code, [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("given", [EXAMPLE, str(EXAMPLE_PHOTO)], ids=["typed", "photo"])
+def test_score_as_json(given):
+    status, (result,) = run_json("score", given)
+    assert status == 0
+    assert (result["input"], result["rows"], result["total"]) == (given, EXAMPLE_ROWS, 14)
+    assert (result["unsure"], result["warnings"]) == ([], [])
+    assert result["combinations"][0] == {
+        "kind": "pair",
+        "cards": ["5H", "5C"],
+        "cells": [[0, 0], [1, 0]],
+        "points": 2,
+        "wraparound": False,
+    }
+
+
+def test_a_failed_input_does_not_stop_the_others():
+    inputs = ["absent.JPG", EXAMPLE.replace("JD", "ZZ"), "5H " * 5000, "", EXAMPLE]
+    status, results = run_json("score", *inputs, "--runs", "every")
+    assert status == 1
+    assert [result["input"] for result in results] == inputs
+    assert "no file absent.JPG" in results[0]["error"]
+    assert "“ZZ” is not a card" in results[1]["error"]
+    assert [result["code"] for result in results[2:4]] == ["text_too_long", "card_count"]
+    assert results[4]["total"] == 18
+
+
+def test_a_missing_card_gives_no_total_and_fails(tmp_path):
+    with_stray(without(8), 8).save(tmp_path / "gap.jpg")
+    status, (result,) = run_json("score", tmp_path / "gap.jpg")
+    assert (status, result["total"], result["rows"][1][2]) == (1, None, None)
+    assert "row 2, place 3" in result["warnings"][0]
+    assert "left out: 4C" in result["warnings"][1]
+    assert "Total" not in run("score", tmp_path / "gap.jpg").output
+
+
+def test_score_in_words():
+    assert "wraparound K-A-2" in run("score", WRAPAROUND).output
+    serbian = run("score", EXAMPLE, "--lang", "sr").output
+    assert "Ukupno: 14 bodova" in serbian
+    assert "Sa --runs every: 18 bodova" in serbian
+    assert "„x[red]y“ nije karta" in run("score", "5H x[red]y", "--lang", "sr").output
+
+
+def test_cards_lists_each_card_with_its_corners():
+    status, (result,) = run_json("cards", EXAMPLE_PHOTO)
+    assert status == 0
+    assert sorted(card["card"] for card in result["cards"]) == sorted(EXAMPLE_CARDS)
+    assert all(
+        0.9 < card["confidence"] <= 1 and len(card["corners"]) == 4 for card in result["cards"]
+    )
+    assert "12 cards" in run("cards", EXAMPLE_PHOTO).output
+
+
+def test_annotated_pictures_overwrite_nothing(tmp_path):
+    photo = shutil.copy(EXAMPLE_PHOTO, tmp_path / "deal.jpg")
+    assert run("score", photo, photo, "--annotate", tmp_path).exit_code == 0
+    assert photo.read_bytes() == EXAMPLE_PHOTO.read_bytes()
+    assert sorted(file.name for file in tmp_path.iterdir()) == [
+        "deal-2.jpg",
+        "deal-3.jpg",
+        "deal.jpg",
+    ]
+    assert Image.open(tmp_path / "deal-2.jpg").size == (2000, 1500)
+    assert "Nothing can be written" in run("score", photo, "--annotate", photo).output
+
+
+def test_review():
+    status, (clean, revoked) = run_json("review", EXAMPLE, REVOKED)
+    assert (status, clean["total"], clean["par"], clean["revokes"]) == (0, 14, 8, [])
+    assert revoked["revokes"][0] == "2H"
+    assert "14 scored, par 8" in run("review", EXAMPLE).output
+    assert "answered A♠ with 2♥, but could have followed with 9♠" in run("review", REVOKED).output
+    assert run_json("review", EXAMPLE_PHOTO)[1][0]["code"] == "review_needs_table"
+
+
+def test_a_typed_table_loads_no_image_library_and_prints_on_any_console():
+    command = [sys.executable, "-X", "importtime", "-m", "serpentina", "score", EXAMPLE]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, capture_output=True, text=True, check=True, env=ascii_only)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "Total: 14 points" in done.stdout
+    assert "scoring" in imported
+    assert imported.isdisjoint({"PIL", "cv2", "numpy", "onnxruntime", "streamlit"})

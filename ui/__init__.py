@@ -1,1 +1,0 @@
-"""Everything that people see: the app, the terminal's output, and the words of both."""
