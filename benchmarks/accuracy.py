@@ -13,8 +13,9 @@ from benchmarks.degraded import DEGRADATIONS
 from benchmarks.judging import Outcome, judge_scene, judge_table
 from models.training.render.chance import Chance
 from scoring import parse_card
+from vision.networks import Networks
 from vision.photo import open_photo
-from vision.runtime import SHIPPED, Networks
+from vision.runtime import SHIPPED, OnnxNetworks
 
 BANDS = (0, 0.5, 0.8, 0.9, 0.99, 1.0001)
 FLOORS = Path(__file__).with_name("floors.json")
@@ -110,7 +111,7 @@ def main(
 ) -> None:
     if not folder and not rendered:
         raise typer.BadParameter("give a labelled folder, --rendered, or both")
-    networks = Networks(models)
+    networks = OnnxNetworks(models)
     outcomes = list(measure_folder(folder, networks, degraded or check)) if folder else []
     outcomes += measure_rendered(rendered, seed, networks) if rendered else []
     print(*report(sorted(outcomes, key=lambda outcome: outcome.group)), sep="\n")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from scoring import Card, Table, score
 from scoring.errors import InputError
 from scoring.table import COLUMNS
+from vision.networks import Networks
 from vision.photo import Source, open_photo
 from vision.reading import Reading, cards_in, table_in
-from vision.runtime import Networks
 
 Cards = tuple[Card | None, ...]
 

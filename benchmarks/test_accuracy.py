@@ -9,13 +9,13 @@ from benchmarks.judging import judge_scene, judge_table
 from scoring import parse_card
 from tests.pictures import EXAMPLE_PHOTO, saved, without
 from tests.tables import EXAMPLE_CARDS, EXAMPLE_ROWS
-from vision.runtime import NETWORKS
+from vision.runtime import SHIPPED_NETWORKS
 
 CARDS = tuple(map(parse_card, EXAMPLE_CARDS))
 
 
 def judged(label, photo=EXAMPLE_PHOTO):
-    return judge_table("tables", "example", photo, label, NETWORKS)
+    return judge_table("tables", "example", photo, label, SHIPPED_NETWORKS)
 
 
 def relabelled(cell, card):
@@ -40,7 +40,7 @@ def test_a_refused_photo_is_a_miss_but_not_a_silent_one():
 
 
 def test_cards_beyond_the_label_are_phantoms():
-    outcome = judge_scene("example", EXAMPLE_PHOTO, list(CARDS[:10]), NETWORKS)
+    outcome = judge_scene("example", EXAMPLE_PHOTO, list(CARDS[:10]), SHIPPED_NETWORKS)
     assert (outcome.right, outcome.cards_right, outcome.phantoms) == (False, 10, 2)
 
 
@@ -48,7 +48,7 @@ def test_a_folder_is_tallied_and_held_to_its_floors(tmp_path):
     (tmp_path / "one.jpg").write_bytes(EXAMPLE_PHOTO.read_bytes())
     tables = [{"file": name, "rows": EXAMPLE_ROWS} for name in ("one.jpg", "absent.jpg")]
     (tmp_path / "labels.json").write_text(json.dumps({"tables": tables}))
-    outcomes = list(measure_folder(tmp_path, NETWORKS, degraded=False))
+    outcomes = list(measure_folder(tmp_path, SHIPPED_NETWORKS, degraded=False))
     assert tally(outcomes, "tables")["right"] == 1
     floors = {"tables": {"at least": {"right": 2, "cards right": 12}, "at most": {"photos": 1}}}
     assert list(shortfalls(outcomes, floors)) == [

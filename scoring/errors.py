@@ -1,15 +1,30 @@
-"""Mistakes that a user can make. They carry facts; `ui.messages` words them in each language."""
+"""Mistakes that a user can make. They carry facts; `serpentina.words` puts them into words."""
+
+from enum import StrEnum, auto
+
+
+class Problem(StrEnum):
+    """A kind of mistake. Each package lists its own in a subclass."""
 
 
 class InputError(ValueError):
     """`code` names the kind of mistake and `facts` its particulars."""
 
-    def __init__(self, code: str, **facts: object) -> None:
+    def __init__(self, code: Problem, **facts: object) -> None:
         super().__init__(code)
         self.code, self.facts = code, facts
 
     def __str__(self) -> str:
         return " ".join([self.code, *(f"{name}={fact}" for name, fact in self.facts.items())])
+
+
+class TableProblem(Problem):
+    CARD_COUNT = auto()
+    DUPLICATE_CARD = auto()
+    ROW_COUNT = auto()
+    ROW_LENGTH = auto()
+    TEXT_TOO_LONG = auto()
+    UNKNOWN_CARD = auto()
 
 
 class TableError(InputError):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from scoring.cards import Card, Rank, Suit
-from scoring.errors import TableError
+from scoring.errors import TableError, TableProblem
 from scoring.table import COLUMNS, ROWS, Table
 
 MAX_TEXT_LENGTH = 2000
@@ -40,7 +40,7 @@ def _one_of(names: Iterable[str]) -> str:
     return "(" + "|".join(sorted(names, key=len, reverse=True)) + ")"
 
 
-_JOIN = r"(?:\s+of\s+|\s*[-‐‑–—_]?\s*)"
+_JOIN = r"(?:\s+of\s+|\s*[-‐‑–—_.]?\s*)"
 _WORD_END = r"(?:(?<=\W)|(?![^\W\d_]))"
 _RANK_FIRST = re.compile(_one_of(_RANKS) + _JOIN + _one_of(_SUITS) + _WORD_END)
 # "pik dama" and "♠Q", but not "DK": on many decks D is the queen.
@@ -58,22 +58,30 @@ def parse_card(text: str) -> Card:
     """
     cards = _parse_cards(text)
     if len(cards) != 1:
-        raise TableError("unknown_card", text=text.strip())
+        raise TableError(TableProblem.UNKNOWN_CARD, text=text.strip())
     return cards[0]
+
+
+def is_card_text(text: str) -> bool:
+    """Whether the text is one or more cards and nothing else."""
+    try:
+        return len(text) <= MAX_TEXT_LENGTH and bool(_parse_cards(text))
+    except TableError:
+        return False
 
 
 def parse_table(text: str) -> Table:
     """Two rows split by `/`, `|` or a line break, or twelve cards in one line."""
     if len(text) > MAX_TEXT_LENGTH:
-        raise TableError("text_too_long", limit=MAX_TEXT_LENGTH)
+        raise TableError(TableProblem.TEXT_TOO_LONG, limit=MAX_TEXT_LENGTH)
     lines = [row for line in text.splitlines() for row in re.split(r"[/|]", line)]
     rows = [cards for line in lines if (cards := _parse_cards(line))]
     if len(rows) > 1 and any(len(row) > 1 for row in rows):
         if len(rows) != ROWS:
-            raise TableError("row_count", count=len(rows))
+            raise TableError(TableProblem.ROW_COUNT, count=len(rows))
         for number, row in enumerate(rows, 1):
             if len(row) != COLUMNS:
-                raise TableError("row_length", row=number, count=len(row))
+                raise TableError(TableProblem.ROW_LENGTH, row=number, count=len(row))
     return Table(tuple(card for row in rows for card in row))
 
 
@@ -93,7 +101,7 @@ def _parse_cards(typed: str) -> list[Card]:
         elif found := _SUIT_FIRST.match(text, position):
             suit, rank = found.groups()
         else:
-            raise TableError("unknown_card", text=_culprit(typed[typed_at[position] :]))
+            raise TableError(TableProblem.UNKNOWN_CARD, text=_culprit(typed[typed_at[position] :]))
         cards.append(Card(_RANKS[rank], _SUITS[suit]))
         position = found.end()
     return cards

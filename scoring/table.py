@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.cards import Card
-from scoring.errors import TableError
+from scoring.errors import TableError, TableProblem
 
 ROWS, COLUMNS = 2, 6
 SIZE = ROWS * COLUMNS
@@ -27,9 +27,9 @@ class Table:
 
     def __post_init__(self) -> None:
         if len(self.cards) != SIZE:
-            raise TableError("card_count", count=len(self.cards))
+            raise TableError(TableProblem.CARD_COUNT, count=len(self.cards))
         if repeated := [card for card, times in Counter(self.cards).items() if times > 1]:
-            raise TableError("duplicate_card", cards=", ".join(map(str, repeated)))
+            raise TableError(TableProblem.DUPLICATE_CARD, cards=", ".join(map(str, repeated)))
 
     def __getitem__(self, cell: tuple[int, int]) -> Card:
         return self.rows[cell[0]][cell[1]]

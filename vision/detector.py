@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Pixels, Quad, rectangle
-from vision.runtime import Networks
+from vision.networks import Network, Networks
 
 SIDE, STRIDE, PADDING_GREY = 320, 32, 114
 LOWEST_SCORE = 0.15  # Low, because the reader throws out what is no card.
 MOST_OVERLAP = 0.45
-MOST_BOXES = 60
+MOST_BOXES = 90  # A whole deck with its jokers, and room for false alarms.
+SCORE = 4  # Its column in the output, after x, y, width and height.
 
 
 class Box(NamedTuple):
@@ -50,7 +51,9 @@ def detect_unscaled(picture: Pixels, networks: Networks) -> list[Box]:
     top, left = spare_y // 2, spare_x // 2
     margins = (top, spare_y - top), (left, spare_x - left), (0, 0)
     padded = np.pad(picture, margins, constant_values=PADDING_GREY)
-    (output,) = networks.run("detector", padded.transpose(2, 0, 1)[None].astype(np.float32) / 255)
+    (output,) = networks.run(
+        Network.DETECTOR, padded.transpose(2, 0, 1)[None].astype(np.float32) / 255
+    )
     return [
         Box(rectangle(x - left, y - top, width, height, angle), float(score))
         for x, y, width, height, score, angle in _distinct(output[0].T)
@@ -59,7 +62,7 @@ def detect_unscaled(picture: Pixels, networks: Networks) -> list[Box]:
 
 def _distinct(rows: Floats) -> Floats:
     """Non-maximum suppression, best box first."""
-    rows = rows[rows[:, 4] >= LOWEST_SCORE]
+    rows = rows[rows[:, SCORE] >= LOWEST_SCORE]
     rects = [((x, y), (w, h), np.degrees(angle)) for x, y, w, h, _, angle in rows.tolist()]
-    kept = cv2.dnn.NMSBoxesRotated(rects, rows[:, 4].tolist(), 0, MOST_OVERLAP)
+    kept = cv2.dnn.NMSBoxesRotated(rects, rows[:, SCORE].tolist(), 0, MOST_OVERLAP)
     return rows[list(kept)[:MOST_BOXES]]

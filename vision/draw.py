@@ -8,11 +8,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.crops import Frame
-from vision.geometry import Pixels, area
-from vision.photo import Photo
+from vision.geometry import Photo, Pixels, area
 from vision.reading import Corners, SeenCard
 
 SURE, UNSURE, STRAY = (20, 130, 80), (200, 100, 0), (100, 100, 110)
+SMALLEST_LABEL, LABEL_SHARE = 12, 0.2  # In pixels, and of a card's size.
+OUTLINE_SHARE, PADDING_SHARE = 0.15, 0.25  # Of the label's size.
 CUT_OUT = Frame(200, 280, margin=0.06)
 
 
@@ -22,13 +23,14 @@ def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard
     pen = ImageDraw.Draw(picture)
     for seen in (*cards, *strays):
         quad = np.array(seen.corners) / photo.scale
-        size = max(12, round(area(quad) ** 0.5 / 5))
+        size = max(SMALLEST_LABEL, round(area(quad) ** 0.5 * LABEL_SHARE))
+        outline, padding = round(size * OUTLINE_SHARE), round(size * PADDING_SHARE)
         colour = STRAY if seen in strays else UNSURE if seen.unsure else SURE
-        pen.polygon(quad.flatten().tolist(), outline=colour, width=max(2, size // 7))
+        pen.polygon(quad.flatten().tolist(), outline=colour, width=outline)
         label, font = f"{seen.card}{'?' * seen.unsure}", ImageFont.load_default(size)
         middle = tuple(quad.mean(0).tolist())
         pen.rounded_rectangle(
-            pen.textbbox(middle, label, font, "mm", stroke_width=size // 4), size // 4, colour
+            pen.textbbox(middle, label, font, "mm", stroke_width=padding), padding, colour
         )
         pen.text(middle, label, "white", font, "mm")
     return as_jpeg(np.asarray(picture))

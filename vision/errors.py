@@ -1,8 +1,28 @@
-from scoring.errors import InputError
+from enum import auto
+
+from scoring.errors import InputError, Problem
+
+
+class PhotoProblem(Problem):
+    DAMAGED_PHOTO = auto()
+    EMPTY_FILE = auto()
+    FILE_TOO_LARGE = auto()
+    NO_RUNTIME = auto()
+    NO_SUCH_FILE = auto()
+    NOT_A_PHOTO = auto()
+    PHOTO_TOO_SMALL = auto()
+    TOO_MANY_PIXELS = auto()
+    UNREADABLE_FILE = auto()
 
 
 class PhotoError(InputError):
-    """A file that cannot be opened as a photo."""
+    """A file that cannot be opened as a photo, or a computer that cannot read one."""
+
+
+class LayoutProblem(Problem):
+    NO_TABLE = auto()
+    TOO_FEW_CARDS = auto()
+    UNCLEAR_TABLE = auto()
 
 
 class NoTableError(InputError):

@@ -1,6 +1,6 @@
 """Quadrilaterals. A quad's corners run clockwise; an upright card's start at its top left."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -12,6 +12,12 @@ Quad = NDArray[Any]  # 4 × (x, y)
 Floats = NDArray[Any]
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+LEAST_AREA = 1e-6
+
+
+class Photo(NamedTuple):
+    pixels: Pixels
+    scale: float  # The file's pixels to one of these.
 
 
 def homography(source: Quad, target: Quad) -> Floats:
@@ -33,11 +39,11 @@ def shared_area(first: Quad, second: Quad) -> float:
 
 def overlap(first: Quad, second: Quad) -> float:
     """The share of the smaller quad that the other one covers."""
-    return shared_area(first, second) / max(min(area(first), area(second)), 1e-6)
+    return shared_area(first, second) / max(min(area(first), area(second)), LEAST_AREA)
 
 
 def share_in_frame(quad: Quad, width: int, height: int) -> float:
-    return shared_area(quad, UNIT_SQUARE * (width, height)) / max(area(quad), 1e-6)
+    return shared_area(quad, UNIT_SQUARE * (width, height)) / max(area(quad), LEAST_AREA)
 
 
 def is_convex(quad: Quad) -> bool:

@@ -4,25 +4,34 @@ The cards are first mapped to a view from overhead, in which each is 1 × 1. The
 read two lines of cards as the table gets a cost, and the cheapest wins if no other comes close.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from scoring.table import COLUMNS, SIZE
-from vision.errors import NoTableError
-from vision.geometry import Floats, Quad, area, axes, project
+from scoring.table import COLUMNS, ROWS, SIZE
+from vision.geometry import UNIT_SQUARE, Floats, Quad, area, axes, project
 
 FEWEST_CARDS = SIZE - 2
 SHORTEST_ROW, LONGEST_LINE = COLUMNS - 2, 9
-STEEPEST_LINE, LINE_REACH = 0.3, 0.48  # Against the cards' own edges, and in card sizes.
-WIDEST_ROW_GAP = 4.5
+ROWS_FOR_EACH_LENGTH, ROWS_FOR_EACH_LINE = 4, 6  # The cheapest few are kept.
+
+# Distances are in card sizes, and slopes against the cards' own edges.
+SHORTEST_LINE, STEEPEST_LINE, LINE_REACH = 2, 0.3, 0.48
+TIGHTEST_PITCH = 0.8
+NARROWEST_ROW_GAP, WIDEST_ROW_GAP = 0.7, 4.5
+TINY = 1e-3
+
+# A card that seems this much nearer or farther than the rest is rather misdrawn than slanted.
+MOST_NEARNESS_CHANGE = 0.4
+SLANT_DAMPING = 0.05  # Cards in a single line say nothing of the slant across it.
 
 # Costs are squared deviations, each over what is usual for it.
 EMPTY_CELL_COST = 7.0
 USUAL_STEP_ERROR, USUAL_SWAY, USUAL_ROW_SHIFT, USUAL_COLUMN_ERROR = 0.22, 0.22, 0.3, 0.35
+USUAL_CROWDING = 0.05
 DEAREST_TABLE = 45.0
 CLEAR_LEAD = 2.5
 
@@ -35,51 +44,26 @@ class Grid:
     quads: tuple[Quad, ...]
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Fit(NamedTuple):
+    """A row, or a whole table."""
+
     members: tuple[int | None, ...]
-    spots: Floats  # Of all six cells, along the row and across it.
+    spots: Floats  # Of all its cells, along the row and across it.
     cost: float
 
 
-@dataclass(frozen=True)
-class _Fit:
-    members: tuple[int | None, ...]
-    spots: Floats
-    cost: float
-
-
-class UnclearTableError(NoTableError):
-    """Several tables fit equally well. `rivals` say where a second look could settle it."""
-
-    def __init__(self, count: int, rivals: list[Grid]) -> None:
-        super().__init__("unclear_table", count=count)
-        self.rivals = rivals
-
-
-def fit_grid(quads: list[Quad], fewest: int = FEWEST_CARDS) -> Grid:
+def fit_grids(quads: list[Quad], fewest: int = FEWEST_CARDS) -> list[Grid]:
+    """The table that the cards make; or none; or several that fit about as well, the best first."""
     if len(quads) < fewest:
-        raise NoTableError("too_few_cards", count=len(quads))
+        return []
     to_overhead = _overhead_view(quads)
     spots = project(to_overhead, np.array(quads)).mean(1)
     # Cards nearly always stand side by side, but may lie end to end.
-    fits = [
-        *_fits(spots),
-        *(_Fit(f.members, f.spots[:, ::-1], f.cost) for f in _fits(spots[:, ::-1])),
-    ]
-    fits = [
-        fit for fit in fits if fit.members.count(None) <= SIZE - fewest and fit.cost < DEAREST_TABLE
-    ]
-    if not fits:
-        raise NoTableError("no_table", count=len(quads))
-    cheapest = min(fit.cost for fit in fits)
-    close = [
-        _as_in_photo(fit, quads, to_overhead) for fit in fits if fit.cost < cheapest + CLEAR_LEAD
-    ]
-    rivals = list({grid.members: grid for grid in close}.values())
-    if len(rivals) > 1:
-        raise UnclearTableError(len(quads), rivals)
-    return rivals[0]
+    end_to_end = [fit._replace(spots=fit.spots[:, ::-1]) for fit in _fits(spots[:, ::-1], fewest)]
+    fits = sorted([*_fits(spots, fewest), *end_to_end], key=lambda fit: fit.cost)
+    close = [fit for fit in fits if fit.cost < fits[0].cost + CLEAR_LEAD]
+    grids = [_as_in_photo(fit, quads, to_overhead) for fit in close]
+    return list({grid.members: grid for grid in grids}.values())
 
 
 def _overhead_view(quads: list[Quad]) -> Floats:
@@ -88,15 +72,17 @@ def _overhead_view(quads: list[Quad]) -> Floats:
     nearness = np.cbrt([area(quad) for quad in quads])
     middle, reach = centres.mean(0), centres.std(0).max() + 1
     offsets = (centres - middle) / reach
-    change = np.clip(nearness / np.median(nearness) - 1, -0.4, 0.4)
+    change = np.clip(
+        nearness / np.median(nearness) - 1, -MOST_NEARNESS_CHANGE, MOST_NEARNESS_CHANGE
+    )
     slope = np.linalg.solve(
-        offsets.T @ offsets + 0.05 * np.eye(2), offsets.T @ (change - change.mean())
+        offsets.T @ offsets + SLANT_DAMPING * np.eye(2), offsets.T @ (change - change.mean())
     )
     centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, reach]]) / reach
     level = np.array([[1, 0, 0], [0, 1, 0], [*slope, 1]]) @ centring
 
     sides = np.array([axes(quad) for quad in project(level, np.array(quads))])
-    flat = sides.reshape(len(quads), 4)
+    flat = sides.reshape(len(quads), -1)
     flat = flat / np.linalg.norm(flat, axis=1, keepdims=True)
     agreement = flat @ flat.T
     like_typical = agreement[np.abs(agreement).sum(1).argmax()]
@@ -106,32 +92,35 @@ def _overhead_view(quads: list[Quad]) -> Floats:
     return np.asarray(to_card_sizes @ level)
 
 
-def _fits(spots: Floats) -> Iterator[_Fit]:
-    lines = [(line, _rows(line, spots)) for line in _lines(spots)]
-    for (first, tops), (second, bottoms) in combinations(lines, 2):
-        if len({*first, *second}) < FEWEST_CARDS - 1:
-            continue
-        for top in tops:
-            for bottom in bottoms:
-                members = top.members + bottom.members
-                cards = [member for member in members if member is not None]
-                if len(set(cards)) == len(cards):
-                    cost = top.cost + bottom.cost + _facing_cost(top, bottom)
-                    yield _Fit(members, np.vstack([top.spots, bottom.spots]), cost)
+def _fits(spots: Floats, fewest: int) -> list[_Fit]:
+    """The tables that come close to the cheapest, from every two rows that share no card."""
+    rows = [row for line in _lines(spots) for row in _rows(line, spots)]
+    if len(rows) < ROWS:
+        return []
+    holds = np.array([[card in row.members for card in range(len(spots))] for row in rows], float)
+    counts = holds.sum(1)
+    possible = (holds @ holds.T == 0) & (counts[:, None] + counts >= fewest)
+    tops, bottoms = np.nonzero(np.triu(possible))
+    cells, own = np.array([row.spots for row in rows]), np.array([row.cost for row in rows])
+    costs = own[tops] + own[bottoms] + _facing_costs(cells[tops], cells[bottoms])
+    kept = costs < min(DEAREST_TABLE, costs.min(initial=np.inf) + CLEAR_LEAD)
+    return [
+        _Fit(rows[top].members + rows[bottom].members, np.vstack(cells[[top, bottom]]), cost)
+        for top, bottom, cost in zip(tops[kept], bottoms[kept], costs[kept], strict=True)
+    ]
 
 
 def _lines(spots: Floats) -> list[tuple[int, ...]]:
     """Sets of cards that lie along a line, each from left to right."""
     order = np.argsort(spots[:, 0])
     x, y = spots[order].T
-    found = set()
-    for left, right in combinations(range(len(x)), 2):
-        run, rise = x[right] - x[left], y[right] - y[left]
-        if run > 2 and abs(rise) < STEEPEST_LINE * run:
-            on_line = np.abs(y - y[left] - (x - x[left]) * rise / run) < LINE_REACH
-            found.add(tuple(order[on_line].tolist()))
-    lines = sorted(line for line in found if SHORTEST_ROW <= len(line) <= LONGEST_LINE)
-    return [line for line in lines if not any(set(line) < set(other) for other in lines)]
+    runs, rises = x - x[:, None], y - y[:, None]
+    left, right = np.nonzero((runs > SHORTEST_LINE) & (np.abs(rises) < STEEPEST_LINE * runs))
+    slopes = rises[left, right] / runs[left, right]
+    lines = np.unique(np.abs(rises[left] - runs[left] * slopes[:, None]) < LINE_REACH, axis=0)
+    lines = lines[(lines.sum(1) >= SHORTEST_ROW) & (lines.sum(1) <= LONGEST_LINE)]
+    is_within = lines.astype(float) @ ~lines.T == 0
+    return [tuple(order[line].tolist()) for line in lines[is_within.sum(1) == 1]]
 
 
 @cache
@@ -142,7 +131,7 @@ def _choices(cards: int, kept: int) -> tuple[Floats, Floats]:
     return np.repeat(picks, len(columns), 0), np.tile(columns, (len(picks), 1))
 
 
-def _rows(line: tuple[int, ...], spots: Floats) -> list[_Row]:
+def _rows(line: tuple[int, ...], spots: Floats) -> list[_Fit]:
     """The few cheapest ways to read a line as a row."""
     options = []
     for kept in range(SHORTEST_ROW, min(len(line), COLUMNS) + 1):
@@ -151,44 +140,48 @@ def _rows(line: tuple[int, ...], spots: Floats) -> list[_Row]:
         strides = np.diff(columns)[:, :, None]
         moves = np.diff(spots[cards], axis=1)
         step = moves.sum(1) / strides.sum(1)
-        pitch = np.maximum(step[:, 0], 1e-3)
+        pitch = np.maximum(step[:, 0], TINY)
         errors = moves - strides * step[:, None]
         costs = (
             ((errors[:, :, 0] / pitch[:, None] / USUAL_STEP_ERROR) ** 2).sum(1)
             + ((errors[:, :, 1] / USUAL_SWAY) ** 2).sum(1)
-            + (np.maximum(0.8 - pitch, 0) * 20) ** 2
+            + (np.maximum(TIGHTEST_PITCH - pitch, 0) / USUAL_CROWDING) ** 2
             + EMPTY_CELL_COST * (COLUMNS - kept)
         )
-        options += [(costs[i], cards[i], columns[i], step[i]) for i in np.argsort(costs)[:4]]
+        cheapest = np.argsort(costs)[:ROWS_FOR_EACH_LENGTH]
+        options += [(costs[i], cards[i], columns[i], step[i]) for i in cheapest]
     rows = []
-    for cost, cards, columns, step in sorted(options, key=lambda option: option[0])[:6]:
+    for cost, cards, columns, step in sorted(options, key=lambda one: one[0])[:ROWS_FOR_EACH_LINE]:
         nearest = np.abs(np.arange(COLUMNS)[:, None] - columns).argmin(1)
         cells = spots[cards[nearest]] + (np.arange(COLUMNS) - columns[nearest])[:, None] * step
         placed = dict(zip(columns.tolist(), cards.tolist(), strict=True))
-        rows.append(_Row(tuple(map(placed.get, range(COLUMNS))), cells, float(cost)))
+        rows.append(_Fit(tuple(map(placed.get, range(COLUMNS))), cells, float(cost)))
     return rows
 
 
-def _facing_cost(top: _Row, bottom: _Row) -> float:
-    across = bottom.spots - top.spots
-    pitch = max((np.ptp(top.spots[:, 0]) + np.ptp(bottom.spots[:, 0])) / 2 / (COLUMNS - 1), 1e-3)
-    shift, gap = across.mean(0)
-    if not 0.7 < abs(gap) < WIDEST_ROW_GAP:
-        return np.inf
-    errors = (across - (shift, gap)) / (pitch, 1) / USUAL_COLUMN_ERROR
-    return float((errors**2).sum() + (shift / pitch / USUAL_ROW_SHIFT) ** 2)
+def _facing_costs(tops: Floats, bottoms: Floats) -> Floats:
+    """For each two rows, how far their cells are from lying opposite each other."""
+    across = bottoms - tops
+    spans = np.ptp(tops[:, :, 0], axis=1) + np.ptp(bottoms[:, :, 0], axis=1)
+    pitch = np.maximum(spans / ROWS / (COLUMNS - 1), TINY)
+    shift, gap = across.mean(1).T
+    errors = across - across.mean(1, keepdims=True)
+    errors[:, :, 0] /= pitch[:, None]
+    costs = ((errors / USUAL_COLUMN_ERROR) ** 2).sum((1, 2))
+    costs += (shift / pitch / USUAL_ROW_SHIFT) ** 2
+    return np.where((abs(gap) > NARROWEST_ROW_GAP) & (abs(gap) < WIDEST_ROW_GAP), costs, np.inf)
 
 
 def _as_in_photo(fit: _Fit, quads: list[Quad], to_overhead: Floats) -> Grid:
     """Orders the cells as they lie. Rows that run down the photo are read from the top."""
-    square = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-    expected = project(np.linalg.pinv(to_overhead), fit.spots[:, None] + square)
+    card = UNIT_SQUARE - UNIT_SQUARE.mean(0)
+    expected = project(np.linalg.pinv(to_overhead), fit.spots[:, None] + card)
     cells = [
         guess if member is None else quads[member]
         for member, guess in zip(fit.members, expected, strict=True)
     ]
-    centres = np.array(cells).mean(1).reshape(2, COLUMNS, 2)
-    order = np.arange(SIZE).reshape(2, COLUMNS)
+    centres = np.array(cells).mean(1).reshape(ROWS, COLUMNS, -1)
+    order = np.arange(SIZE).reshape(ROWS, COLUMNS)
     along, down = (centres[:, -1] - centres[:, 0]).mean(0), (centres[1] - centres[0]).mean(0)
     if along[np.abs(along).argmax()] < 0:
         order, along = order[:, ::-1], -along

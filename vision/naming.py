@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import lap
 import numpy as np
 
 from scoring.cards import DECK, Card
+from vision.assignment import cheapest_assignment
 from vision.geometry import Floats
 
 RUNNERS_UP = 4
@@ -24,7 +24,7 @@ def name_jointly(likelihoods: Floats) -> list[Name]:
     if not len(likelihoods):
         return []
     likelihoods = np.maximum(likelihoods, FLOOR)
-    _, choices, _ = lap.lapjv(-np.log(likelihoods), extend_cost=True)
+    choices = cheapest_assignment(-np.log(likelihoods))
     names = []
     together = _chances_given_the_rest(likelihoods, choices)
     for choice, own, joint in zip(choices, likelihoods, together, strict=True):

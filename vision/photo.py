@@ -4,6 +4,7 @@ import io
 import struct
 import threading
 import warnings
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -11,17 +12,21 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin
 
-from vision.errors import PhotoError
-from vision.geometry import Pixels
+from vision.errors import PhotoError, PhotoProblem
+from vision.geometry import Photo
+from vision.jpeg import END_MARKER, has_every_scan, has_one_scan
 
 Source = str | PathLike[str] | bytes
 
 MEGA = 1_000_000
 MAX_MEGABYTES = 150
 WORKING_SIDE = 1900  # Larger photos shrink by a whole factor, but never below this long side.
-SMALLEST_SIDE = 64
+SMALLEST_SIDE, MOST_ELONGATION = 64, 20
+PLUGIN_PREFIX = 16  # The bytes by which Pillow tells formats apart.
 # A JPEG of several scans is held whole while it is decoded, at two bytes a sample.
 MAX_BUFFERED_SAMPLES = 320 * MEGA
+FILLERS = (b"\x00" * 4096, b"\x5a" * 4096)
+UNDECODED = 128  # The grey with which libjpeg pads a picture that ends early.
 
 
 class Limit(NamedTuple):
@@ -32,8 +37,8 @@ class Limit(NamedTuple):
 LIMITS = {
     "JPEG": Limit(MAX_MEGABYTES, 210),
     "PNG": Limit(MAX_MEGABYTES, 52),
-    "HEIF": Limit(50, 52),
     "AVIF": Limit(50, 52),
+    "HEIF": Limit(50, 52),
     "WEBP": Limit(30, 52),
 }
 
@@ -50,64 +55,78 @@ _DECODER_FAILURES = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, s
 _one_at_a_time = threading.Lock()  # So that photos sent together do not add up their memory.
 
 
-class Photo(NamedTuple):
-    pixels: Pixels
-    scale: float  # The file's pixels to one of these.
-
-
 def open_photo(source: Source) -> Photo:
     content = source if isinstance(source, bytes) else _read_file(Path(source))
-    kind = _format_of(content)
-    if len(content) > LIMITS[kind].megabytes * MEGA:
-        raise PhotoError("file_too_large", limit=LIMITS[kind].megabytes)
-    try:
-        with _one_at_a_time, warnings.catch_warnings(action="ignore"):
-            return _decode(content, kind)
-    except PhotoError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise PhotoError("too_many_pixels", format=kind, limit=LIMITS[kind].megapixels) from error
-    except _DECODER_FAILURES as error:
-        raise PhotoError("damaged_photo", format=kind) from error
+    if not content:
+        raise PhotoError(PhotoProblem.EMPTY_FILE)
+    failure = PhotoError(PhotoProblem.NOT_A_PHOTO)
+    # HEIF and AVIF share their first bytes, so a file may have to be tried as both.
+    for kind in _formats_claiming(content):
+        limit = LIMITS[kind]
+        if len(content) > limit.megabytes * MEGA:
+            raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=limit.megabytes)
+        try:
+            with _one_at_a_time, warnings.catch_warnings(action="ignore"):
+                return (_decode_jpeg if kind == "JPEG" else _decode)(content, kind)
+        except PhotoError:
+            raise
+        except Image.DecompressionBombError as error:
+            raise PhotoError(
+                PhotoProblem.TOO_MANY_PIXELS, format=kind, limit=limit.megapixels
+            ) from error
+        except _DECODER_FAILURES as error:
+            failure = PhotoError(PhotoProblem.DAMAGED_PHOTO, format=kind)
+            failure.__cause__ = error
+    raise failure
 
 
 def _read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             if path.stat().st_size > MAX_MEGABYTES * MEGA:
-                raise PhotoError("file_too_large", limit=MAX_MEGABYTES)
+                raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_MEGABYTES)
             return file.read(MAX_MEGABYTES * MEGA + 1)
     except FileNotFoundError as error:
-        raise PhotoError("no_such_file", path=path) from error
+        raise PhotoError(PhotoProblem.NO_SUCH_FILE, path=path) from error
     except OSError as error:
-        raise PhotoError("unreadable_file", path=path, reason=error.strerror) from error
+        raise PhotoError(PhotoProblem.UNREADABLE_FILE, path=path, reason=error.strerror) from error
 
 
-def _format_of(content: bytes) -> str:
-    if not content:
-        raise PhotoError("empty_file")
-    if content.startswith(b"\xff\xd8\xff"):
-        return "JPEG"
-    if content.startswith(b"\x89PNG"):
-        return "PNG"
-    if content.startswith(b"RIFF") and content[8:12] == b"WEBP":
-        return "WEBP"
-    if content[4:8] == b"ftyp":
-        brands = content[8 : min(int.from_bytes(content[:4]), 256)]
-        if b"avif" in brands or b"avis" in brands:
-            return "AVIF"
-        if b"hei" in brands or b"mif1" in brands:
-            return "HEIF"
-    raise PhotoError("not_a_photo")
+def _formats_claiming(content: bytes) -> Iterator[str]:
+    """Those whose Pillow plugin knows the file's first bytes. `Image.open` would not say which."""
+    for kind in LIMITS:
+        if kind not in Image.OPEN:  # The other plugins are slow to import, and seldom needed.
+            import pillow_heif
+
+            Image.init()
+            pillow_heif.register_heif_opener()
+        _, accepts = Image.OPEN[kind]
+        if accepts and accepts(content[:PLUGIN_PREFIX]) is True:
+            yield kind
+
+
+def _decode_jpeg(content: bytes, kind: str) -> Photo:
+    """Some programs omit the end marker. If nothing else is missing, filler changes nothing."""
+    try:
+        return _decode(content, kind)
+    except OSError:
+        if not has_every_scan(content):
+            raise
+        one, other = (_decode(content + filler + END_MARKER, kind) for filler in FILLERS)
+        if np.array_equal(one.pixels, other.pixels) and np.any(one.pixels[-1, -1] != UNDECODED):
+            return one
+        raise
 
 
 def _decode(content: bytes, kind: str) -> Photo:
     image = _open(content, kind)
     width, height = image.size
     if width * height > LIMITS[kind].megapixels * MEGA:
-        raise PhotoError("too_many_pixels", format=kind, limit=LIMITS[kind].megapixels)
-    if min(width, height) < SMALLEST_SIDE or min(width, height) * 20 < max(width, height):
-        raise PhotoError("photo_too_small", width=width, height=height)
+        raise PhotoError(PhotoProblem.TOO_MANY_PIXELS, format=kind, limit=LIMITS[kind].megapixels)
+    if min(width, height) < SMALLEST_SIDE or min(width, height) * MOST_ELONGATION < max(
+        width, height
+    ):
+        raise PhotoError(PhotoProblem.PHOTO_TOO_SMALL, width=width, height=height)
     shrink = max(1, max(width, height) // WORKING_SIDE)
     image.draft("RGB", (width // shrink, height // shrink))
     image.load()
@@ -120,20 +139,17 @@ def _decode(content: bytes, kind: str) -> Photo:
 
 def _open(content: bytes, kind: str) -> Image.Image:
     stream = io.BytesIO(content)
-    if kind == "HEIF":
-        import pillow_heif  # Slow to import, and most photos are JPEGs.
-
-        pillow_heif.register_heif_opener()
     if kind != "JPEG":
         return Image.open(stream, formats=[kind])
     # Unlike Image.open, this takes 200 megapixels, and a multi-picture file as its first picture.
     image = JpegImagePlugin.JpegImageFile(stream)
-    first_scan_is_whole = content[: stream.tell() - 6 - 2 * image.layers].endswith(b"\xff\xda")
-    if image.info.get("progressive") or not first_scan_is_whole:
+    if not has_one_scan(content):
         sampling = [across * down for _, across, down, _ in image.layer]
         limit = MAX_BUFFERED_SAMPLES * max(*sampling, 1) // max(sum(sampling), 1)
         if image.width * image.height > limit:
-            raise PhotoError("too_many_pixels", format="progressive JPEG", limit=limit // MEGA)
+            raise PhotoError(
+                PhotoProblem.TOO_MANY_PIXELS, format="progressive JPEG", limit=limit // MEGA
+            )
     return image
 
 

@@ -1,18 +1,17 @@
 """A photo in, a reading out."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from scoring.cards import Card
 from scoring.table import CELLS, COLUMNS, Cell, Table
-from vision.errors import NoTableError
-from vision.grid import FEWEST_CARDS, Grid, UnclearTableError, fit_grid
+from vision.errors import LayoutProblem, NoTableError
+from vision.geometry import Photo
+from vision.grid import FEWEST_CARDS, Grid, fit_grids
 from vision.naming import name_jointly
-from vision.photo import Photo, Source, open_photo
-from vision.reader import Glimpse
-from vision.runtime import NETWORKS, Networks
+from vision.networks import Networks
+from vision.recognition import Glimpse
 from vision.search import Search
 
 SURE_FROM = 0.9
@@ -55,23 +54,13 @@ class Reading:
         )
 
 
-def read_table(source: Source) -> Reading:
-    """Reads a finished deal from a photo's path or bytes. Raises `PhotoError` or `NoTableError`."""
-    return table_in(open_photo(source))
-
-
-def read_cards(source: Source) -> tuple[SeenCard, ...]:
-    """Reads every face-up card, however they lie, from the top down. Raises `PhotoError`."""
-    return cards_in(open_photo(source))
-
-
-def cards_in(photo: Photo, networks: Networks = NETWORKS) -> tuple[SeenCard, ...]:
+def cards_in(photo: Photo, networks: Networks) -> tuple[SeenCard, ...]:
     search = Search(photo.pixels, networks)
     search.look()
     return tuple(_named(sorted(search.found, key=lambda glimpse: glimpse.quad[:, 1].mean()), photo))
 
 
-def table_in(photo: Photo, networks: Networks = NETWORKS) -> Reading:
+def table_in(photo: Photo, networks: Networks) -> Reading:
     search = Search(photo.pixels, networks)
     search.look()
     grid = _find_grid(search)
@@ -83,19 +72,20 @@ def table_in(photo: Photo, networks: Networks = NETWORKS) -> Reading:
 
 
 def _find_grid(search: Search) -> Grid:
-    with suppress(NoTableError):
-        if None not in (grid := fit_grid(search.quads)).members:
-            return grid
-    search.look_closer()
-    likely: list[Grid] = []
-    try:
-        likely = [fit_grid(search.quads, FEWEST_CARDS - 1)]
-    except UnclearTableError as unclear:
-        likely = unclear.rivals
-    except NoTableError:
-        pass
-    search.look_at(quad for grid in likely for quad in grid.quads)
-    return fit_grid(search.quads)
+    grids = fit_grids(search.quads)
+    if len(grids) != 1 or None in grids[0].members:
+        search.look_closer()
+        likely = fit_grids(search.quads, FEWEST_CARDS - 1)
+        search.look_at(quad for grid in likely for quad in grid.quads)
+        grids = fit_grids(search.quads)
+    if len(grids) == 1:
+        return grids[0]
+    count = len(search.found)
+    if count < FEWEST_CARDS:
+        raise NoTableError(LayoutProblem.TOO_FEW_CARDS, count=count)
+    raise NoTableError(
+        LayoutProblem.UNCLEAR_TABLE if grids else LayoutProblem.NO_TABLE, count=count
+    )
 
 
 def _named(glimpses: list[Glimpse], photo: Photo) -> list[SeenCard]:

@@ -1,47 +1,54 @@
-"""Runs the shipped ONNX networks."""
+"""Runs the networks in ONNX Runtime, which is imported when the first of them is needed."""
 
 import os
 import threading
 from pathlib import Path
+from typing import Any
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Only read while ONNX Runtime is imported.
-
-import onnxruntime
-
+from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
+from vision.networks import Network
 
 # A wheel carries the weights inside this package. A clone has them in `models/`.
 _PACKAGED = Path(__file__).with_name("weights")
 SHIPPED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[1] / "models"
+ERRORS_ONLY = 3
 
 
-class Networks:
-    """The detector, the corner finder and the reader in a folder, each loaded on first use."""
+class OnnxNetworks:
+    """The networks in a folder, each loaded on first use."""
 
     def __init__(self, folder: Path = SHIPPED) -> None:
         self.folder = folder
-        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+        self._sessions: dict[Network, Any] = {}
         self._loading = threading.Lock()
 
-    def run(self, name: str, batch: Floats) -> list[Floats]:
-        session = self.load(name)
+    def run(self, network: Network, batch: Floats) -> list[Floats]:
+        session = self._session(network)
         return list(session.run(None, {session.get_inputs()[0].name: batch}))
 
     def load_all(self) -> None:
-        for name in ("detector", "corners", "reader"):
-            self.load(name)
+        for network in Network:
+            self._session(network)
 
-    def load(self, name: str) -> onnxruntime.InferenceSession:
+    def _session(self, network: Network) -> Any:
         with self._loading:
-            if name not in self._sessions:
-                options = onnxruntime.SessionOptions()
-                options.log_severity_level = 3
-                # Three pools of spinning threads would starve each other and OpenCV.
-                options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-                self._sessions[name] = onnxruntime.InferenceSession(
-                    self.folder / f"{name}.onnx", options, providers=["CPUExecutionProvider"]
-                )
-            return self._sessions[name]
+            if network not in self._sessions:
+                self._sessions[network] = _load(self.folder / f"{network}.onnx")
+            return self._sessions[network]
 
 
-NETWORKS = Networks()
+def _load(file: Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Only read while ONNX Runtime is imported.
+    try:
+        import onnxruntime
+    except (ImportError, OSError) as error:
+        raise PhotoError(PhotoProblem.NO_RUNTIME, reason=error) from error
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = ERRORS_ONLY
+    # A pool of spinning threads for each network would starve the others and OpenCV.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+
+
+SHIPPED_NETWORKS = OnnxNetworks()

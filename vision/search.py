@@ -8,8 +8,8 @@ import numpy as np
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
 from vision.geometry import Pixels, Quad, area, is_convex, overlap, share_in_frame
-from vision.reader import Glimpse, read_boxes
-from vision.runtime import Networks
+from vision.networks import Networks
+from vision.recognition import Glimpse, read_boxes
 
 SMALL_CARD = 30  # The root of its area at the detector's size, below which cards get missed.
 CLOSER_SIDE = 512

@@ -9,6 +9,7 @@ from serpentina.storage.records import Corners, Deal, Sight, Sighting
 from vision.draw import as_jpeg, reduced
 from vision.photo import open_photo
 from vision.reading import SURE_FROM, Reading, SeenCard, table_in
+from vision.runtime import SHIPPED_NETWORKS
 
 STORED_SIDE, STORED_QUALITY = 1600, 80
 WORTH_ASKING = 0.01
@@ -36,7 +37,7 @@ class Intake(NamedTuple):
 
 def read(content: bytes) -> Intake:
     photo = open_photo(content)
-    reading, small = table_in(photo), reduced(photo.pixels, STORED_SIDE)
+    reading, small = table_in(photo, SHIPPED_NETWORKS), reduced(photo.pixels, STORED_SIDE)
     scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
     return Intake(reading, as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale)
 

@@ -15,6 +15,7 @@ import psutil
 import segno
 
 from scoring.errors import InputError
+from serpentina.server.errors import ServerProblem
 from serpentina.server.site import SITE
 from serpentina.words import Words
 
@@ -86,7 +87,7 @@ def _free_port(host: str, wanted: int | None) -> int:
                 reason = error.strerror
                 continue
             return port
-    raise InputError("port_taken", port=wanted or USUAL_PORTS[0], reason=reason)
+    raise InputError(ServerProblem.PORT_TAKEN, port=wanted or USUAL_PORTS[0], reason=reason)
 
 
 def _announce(local_link: str, lan: bool, words: Words) -> None:

@@ -30,8 +30,9 @@ from serpentina.storage.records import Corners
 from serpentina.storage.score_sheet import as_csv
 from serpentina.words import Language, Words
 from vision.draw import as_jpeg, cut_out
+from vision.errors import PhotoProblem
 from vision.photo import MAX_MEGABYTES, MEGA, open_photo
-from vision.runtime import NETWORKS
+from vision.runtime import SHIPPED_NETWORKS
 
 EXAMPLE = Path(__file__).parents[1] / "screens" / "static" / "example.jpg"
 UNCHANGING = {"Cache-Control": "private, max-age=31536000, immutable"}
@@ -52,7 +53,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 def _load_ahead() -> None:
     templates.compile_all()
-    NETWORKS.load_all()
+    SHIPPED_NETWORKS.load_all()
 
 
 async def _take_photo(request: Request) -> Response:
@@ -84,7 +85,7 @@ async def _receive(request: Request, file: IO[bytes], megabytes: int) -> None:
     # A form on another site cannot set this header, and it names the upload if it comes again.
     if not request.headers.get("x-message"):
         raise HTTPException(403)
-    too_large = InputError("file_too_large", limit=megabytes)
+    too_large = InputError(PhotoProblem.FILE_TOO_LARGE, limit=megabytes)
     if int(request.headers.get("content-length", 0)) > megabytes * MEGA:
         raise too_large
     async for chunk in request.stream():

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from platformdirs import user_data_path
 
 from scoring.errors import InputError
+from serpentina.server.errors import ServerProblem
 from serpentina.storage.database import Database
 
 DATA_VARIABLE, KEY_VARIABLE = "SERPENTINA_DATA_DIR", "SERPENTINA_KEY"
@@ -38,7 +39,7 @@ class Site:
 
     def check_key(self) -> None:
         if self.key and len(self.key) < SHORTEST_KEY:
-            raise InputError("key_too_short", limit=SHORTEST_KEY)
+            raise InputError(ServerProblem.KEY_TOO_SHORT, limit=SHORTEST_KEY)
 
     def require_key(self) -> None:
         """Unless the environment gave one, takes the folder's key, making it if need be."""
@@ -53,7 +54,7 @@ class Site:
                 file.write_text(self.key, encoding="ascii")
         except OSError as error:
             raise InputError(
-                "unwritable_folder", path=self.folder, reason=error.strerror
+                ServerProblem.UNWRITABLE_FOLDER, path=self.folder, reason=error.strerror
             ) from error
 
     def link(self, origin: str) -> str:

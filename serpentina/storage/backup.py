@@ -8,7 +8,7 @@ from pathlib import Path
 
 from serpentina.storage import matches, photos
 from serpentina.storage.database import Database, UnreadableRowError
-from serpentina.storage.errors import StorageError
+from serpentina.storage.errors import StorageError, StorageProblem
 from serpentina.storage.records import Match
 
 MAX_BACKUP_MEGABYTES = 4000
@@ -40,7 +40,7 @@ def restore(database: Database, backup: Path) -> int:
 def _checked(backup: Path) -> tuple[Database, list[Match], Match | None]:
     with backup.open("rb") as file:
         if file.read(len(SQLITE_HEADER)) != SQLITE_HEADER:
-            raise StorageError("backup_foreign")
+            raise StorageError(StorageProblem.BACKUP_FOREIGN)
     try:
         source = Database(backup)
         with source.reading() as connection:
@@ -51,8 +51,11 @@ def _checked(backup: Path) -> tuple[Database, list[Match], Match | None]:
                     raise UnreadableRowError(f"photo {sighting.photo}")
             return source, saved, matches.current(connection)
     except StorageError as error:
-        codes = {"database_newer": "backup_newer", "database_foreign": "backup_foreign"}
-        raise StorageError(codes.get(error.code, "backup_damaged")) from error
+        codes: dict[str, StorageProblem] = {
+            StorageProblem.DATABASE_NEWER: StorageProblem.BACKUP_NEWER,
+            StorageProblem.DATABASE_FOREIGN: StorageProblem.BACKUP_FOREIGN,
+        }
+        raise StorageError(codes.get(error.code, StorageProblem.BACKUP_DAMAGED)) from error
 
 
 def _if_missing(connection: sqlite3.Connection, match: Match) -> Match | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from serpentina.storage.errors import StorageError
+from serpentina.storage.errors import StorageError, StorageProblem
 
 APPLICATION_ID = int.from_bytes(b"Serp")
 BUSY_SECONDS = 15
@@ -43,12 +43,12 @@ MIGRATIONS = (
 VERSION = len(MIGRATIONS)
 
 _FAILURES = {
-    sqlite3.SQLITE_BUSY: "database_busy",
-    sqlite3.SQLITE_CANTOPEN: "database_unwritable",
-    sqlite3.SQLITE_FULL: "database_unwritable",
-    sqlite3.SQLITE_IOERR: "database_unwritable",
-    sqlite3.SQLITE_PERM: "database_unwritable",
-    sqlite3.SQLITE_READONLY: "database_unwritable",
+    sqlite3.SQLITE_BUSY: StorageProblem.DATABASE_BUSY,
+    sqlite3.SQLITE_CANTOPEN: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_FULL: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_IOERR: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_PERM: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_READONLY: StorageProblem.DATABASE_UNWRITABLE,
 }
 
 
@@ -64,7 +64,9 @@ class Database:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise StorageError("database_unwritable", path=path, reason=error.strerror) from error
+            raise StorageError(
+                StorageProblem.DATABASE_UNWRITABLE, path=path, reason=error.strerror
+            ) from error
         with self.writing() as connection:
             version = self._checked_version(connection)
             for statement in (s for script in MIGRATIONS[version:] for s in script.split(";")):
@@ -98,7 +100,9 @@ class Database:
                 yield connection
                 connection.commit()
         except (sqlite3.DatabaseError, UnreadableRowError) as error:
-            code = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "database_damaged")
+            code = _FAILURES.get(
+                getattr(error, "sqlite_errorcode", 0) & 0xFF, StorageProblem.DATABASE_DAMAGED
+            )
             raise StorageError(code, path=self.path, reason=error) from error
 
     def _checked_version(self, connection: sqlite3.Connection) -> int:
@@ -109,9 +113,9 @@ class Database:
         version = int(ask("PRAGMA user_version"))
         is_new = version == 0 and not ask("SELECT count(*) FROM sqlite_master")
         if not is_new and ask("PRAGMA application_id") != APPLICATION_ID:
-            raise StorageError("database_foreign", path=self.path)
+            raise StorageError(StorageProblem.DATABASE_FOREIGN, path=self.path)
         if version > VERSION:
-            raise StorageError("database_newer", path=self.path)
+            raise StorageError(StorageProblem.DATABASE_NEWER, path=self.path)
         if (verdict := ask("PRAGMA quick_check(1)")) != "ok":
-            raise StorageError("database_damaged", path=self.path, reason=verdict)
+            raise StorageError(StorageProblem.DATABASE_DAMAGED, path=self.path, reason=verdict)
         return version

@@ -11,6 +11,7 @@ from scoring import Card, Rank, Runs, Table, score
 from scoring.errors import InputError
 from scoring.match import Standing, standing
 from scoring.table import SIZE, Cell
+from serpentina.storage.errors import MatchProblem
 
 MAX_NAME_LENGTH = 30
 MAX_POINTS = 999
@@ -92,11 +93,11 @@ class Match:
 def checked_names(first: str, second: str) -> tuple[str, str]:
     names = _tidied(first), _tidied(second)
     if not all(names):
-        raise InputError("name_missing")
+        raise InputError(MatchProblem.NAME_MISSING)
     if max(map(len, names)) > MAX_NAME_LENGTH:
-        raise InputError("name_too_long", limit=MAX_NAME_LENGTH)
+        raise InputError(MatchProblem.NAME_TOO_LONG, limit=MAX_NAME_LENGTH)
     if names[0].casefold() == names[1].casefold():
-        raise InputError("names_alike")
+        raise InputError(MatchProblem.NAMES_ALIKE)
     return names
 
 

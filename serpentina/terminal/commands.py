@@ -1,9 +1,6 @@
 """The `serpentina` command. Heavy libraries are imported only by the commands that need them."""
 
-import io
 import json
-import os
-import re
 import sys
 from collections.abc import Callable
 from itertools import count
@@ -15,12 +12,19 @@ import typer
 import scoring
 from scoring import Runs
 from scoring.errors import InputError
+from serpentina.terminal.arguments import names_a_file, regrouped, with_command
+from serpentina.terminal.encoding import spell_out_what_cannot_be_shown
+from serpentina.terminal.errors import CommandProblem
 from serpentina.terminal.reports import CardsReport, Report, ReviewReport, ScoreReport
 from serpentina.words import Language, Words
 
 __all__ = ["main"]
 
-commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+commands = typer.Typer(
+    help="Score Serpentina from a photo of the table. With no command, starts the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
 
 RunsOption = Annotated[Runs, typer.Option("--runs", help="Which runs count.")]
 LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of the messages.")]
@@ -28,13 +32,6 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print a line of JSON f
 AnnotateOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Write each photo here, with its cards marked.")
 ]
-
-
-@commands.callback(invoke_without_command=True)
-def serve_by_default(context: typer.Context) -> None:
-    """Score Serpentina from a photo of the table. With no command, starts the app."""
-    if context.invoked_subcommand is None:
-        serve()
 
 
 @commands.command()
@@ -71,20 +68,21 @@ def score(
     words = Words(language)
 
     def report(given: str) -> Report:
-        if not _names_a_file(given):
+        if not names_a_file(given):
             return ScoreReport(scoring.parse_table(given).cards, runs)
         from vision.draw import annotated
         from vision.photo import open_photo
         from vision.reading import table_in
+        from vision.runtime import SHIPPED_NETWORKS
 
         photo = open_photo(given)
-        reading = table_in(photo)
+        reading = table_in(photo, SHIPPED_NETWORKS)
         if annotate:
             cards = [seen for seen in reading.cells if seen]
             _write_picture(annotate, given, annotated(photo, cards, reading.strays))
         return ScoreReport.of_reading(reading, runs, words)
 
-    _report_each(inputs, report, words, as_json)
+    _report_each(regrouped(inputs), report, words, as_json)
 
 
 @commands.command()
@@ -98,10 +96,11 @@ def cards(
     from vision.draw import annotated
     from vision.photo import open_photo
     from vision.reading import cards_in
+    from vision.runtime import SHIPPED_NETWORKS
 
     def report(given: str) -> Report:
         photo = open_photo(given)
-        seen = cards_in(photo)
+        seen = cards_in(photo, SHIPPED_NETWORKS)
         if annotate:
             _write_picture(annotate, given, annotated(photo, seen))
         return CardsReport(seen)
@@ -119,18 +118,12 @@ def review(
     """Referee typed deals and compare them with best play."""
 
     def report(given: str) -> Report:
-        if _names_a_file(given):
-            raise InputError("review_needs_table")
+        if names_a_file(given):
+            raise InputError(CommandProblem.REVIEW_NEEDS_TABLE)
         table = scoring.parse_table(given)
         return ReviewReport(table, scoring.review(table, runs))
 
-    _report_each(tables, report, Words(language), as_json)
-
-
-def _names_a_file(given: str) -> bool:
-    """A mistyped file name should hear that it is not there, not that it is no card."""
-    has_extension = re.search(r"\.[a-z][a-z0-9]{2,3}\Z", given, re.IGNORECASE)
-    return bool(has_extension) or os.path.exists(given)  # noqa: PTH110 (Path fails on long text.)
+    _report_each(regrouped(tables), report, Words(language), as_json)
 
 
 def _write_picture(folder: Path, photo: str, jpeg: bytes) -> None:
@@ -140,7 +133,9 @@ def _write_picture(folder: Path, photo: str, jpeg: bytes) -> None:
         names = (folder / f"{stem}{f'-{number}' * (number > 1)}.jpg" for number in count(1))
         next(name for name in names if not name.exists()).write_bytes(jpeg)
     except OSError as error:
-        raise InputError("unwritable_folder", path=folder, reason=error.strerror) from error
+        raise InputError(
+            CommandProblem.UNWRITABLE_FOLDER, path=folder, reason=error.strerror
+        ) from error
 
 
 def _report_each(
@@ -166,7 +161,5 @@ def _report_each(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # Not every console can show ♥.
-    commands()
+    spell_out_what_cannot_be_shown()
+    commands(with_command(sys.argv[1:]), "serpentina")

@@ -13,6 +13,8 @@ from scoring.table import CELLS, COLUMNS, Cell
 from serpentina.terminal.reports import CardsReport, Report, ReviewReport, ScoreReport
 from serpentina.words import Words
 
+WARNING = "bold magenta"  # Yellow cannot be read on a light terminal.
+
 
 def show(result: Report | InputError, words: Words, heading: str | None) -> None:
     console = Console(stderr=isinstance(result, InputError), highlight=False)
@@ -46,7 +48,7 @@ def _score(report: ScoreReport, words: Words) -> Iterator[RenderableType]:
                 points = words.points(other.total)
                 yield Text(words("terminal.other_reading", runs=runs, points=points), "dim")
     for warning in report.warnings:
-        yield Text(f"! {warning}", "yellow")
+        yield Text(f"! {warning}", WARNING)
 
 
 def _cards(report: CardsReport, words: Words) -> Iterator[RenderableType]:
@@ -64,7 +66,7 @@ def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
         facts = {"lead": revoke.lead.card.pretty, "answer": revoke.answer.card.pretty}
         held = ", ".join(play.card.pretty for play in revoke.could_have_followed)
         name = words(f"role.{revoke.answer.role}")
-        yield Text("! " + words("review.revoke", name=name, held=held, **facts), "yellow")
+        yield Text("! " + words("review.revoke", name=name, held=held, **facts), WARNING)
     for turn in review.turning_points:
         name, gainer = words(f"role.{turn.play.role}"), words(f"role.{turn.gainer}")
         played = words("review.played", name=name, card=turn.play.card.pretty)
@@ -76,7 +78,7 @@ def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
 
 def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> RenderableType:
     cells = [
-        Text.assemble(_card(card, 3), ("?", "bold yellow") if cell in unsure else " ")
+        Text.assemble(_card(card, 3), ("?", WARNING) if cell in unsure else " ")
         for cell, card in zip(CELLS, cards, strict=True)
     ]
     rows = Text(" ").join(cells[:COLUMNS]), Text(" ").join(cells[COLUMNS:])

@@ -12,8 +12,8 @@ from tests.pictures import EXAMPLE_PHOTO
 from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
 from vision.draw import reduced
 from vision.photo import open_photo
-from vision.reader import read_boxes
-from vision.runtime import NETWORKS, SHIPPED, Networks
+from vision.recognition import read_boxes
+from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
 
 pytestmark = pytest.mark.training
 
@@ -38,10 +38,10 @@ def picture():
 
 
 def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
-    networks = Networks(run / "export")
+    networks = OnnxNetworks(run / "export")
     (output,) = networks.run("detector", np.zeros((1, 3, 64, 96), np.float32))
     assert output.shape == (1, 6, 126)
-    boxes = [box.quad for box in detect_unscaled(picture, NETWORKS)]
+    boxes = [box.quad for box in detect_unscaled(picture, SHIPPED_NETWORKS)]
     likelihoods = np.array([glimpse.likelihood for glimpse in read_boxes(picture, boxes, networks)])
     assert likelihoods.shape == (len(boxes), 52)
     assert np.allclose(likelihoods.sum(1), 1)
@@ -66,7 +66,7 @@ def test_our_decoding_agrees_with_ultralytics(picture):
     (result,) = YOLO(SHIPPED / "checkpoints" / "detector.pt").predict(
         cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), imgsz=SIDE, conf=LOWEST_SCORE, iou=MOST_OVERLAP
     )
-    ours = detect_unscaled(picture, NETWORKS)
+    ours = detect_unscaled(picture, SHIPPED_NETWORKS)
     assert len(ours) == len(result.obb) >= 12
     theirs = result.obb.xyxyxyxy.numpy()
     for box in ours:
@@ -86,8 +86,12 @@ def test_the_checkpoints_are_those_of_the_shipped_networks(name, picture):
     lesson, frame = (CORNERS, CORNER_FRAME) if name == "corners" else (READER, READER_FRAME)
     network = lesson.network().eval()
     network.load_state_dict(torch.load(SHIPPED / "checkpoints" / f"{name}.pt")["network"])
-    crops = np.stack([frame.cut(picture, box.quad) for box in detect_unscaled(picture, NETWORKS)])
+    crops = np.stack(
+        [frame.cut(picture, box.quad) for box in detect_unscaled(picture, SHIPPED_NETWORKS)]
+    )
     with torch.no_grad():
         outputs = network(torch.from_numpy(crops))
     first = outputs[0] if name == "reader" else outputs
-    assert np.allclose(NETWORKS.run(name, crops)[0], first, atol=0.05 if name == "reader" else 1e-3)
+    assert np.allclose(
+        SHIPPED_NETWORKS.run(name, crops)[0], first, atol=0.05 if name == "reader" else 1e-3
+    )

@@ -1,10 +1,13 @@
-import re
+from importlib import import_module
+from pkgutil import walk_packages
 from string import Formatter
 
 import pytest
 
+import serpentina
+from scoring.errors import Problem
 from serpentina.words import Language, Words, catalogue
-from tests.harness import ROOT
+from vision.errors import PhotoProblem
 
 PLURALS = {Language.ENGLISH: {"one", "other"}, Language.SERBIAN: {"one", "few", "other"}}
 
@@ -45,12 +48,14 @@ def test_serbian_points():
     ]
 
 
-def test_every_error_that_is_raised_has_a_message():
-    files = [f for part in ("scoring", "vision", "serpentina") for f in (ROOT / part).rglob("*.py")]
-    source = "".join(file.read_text(encoding="utf-8") for file in files)
-    raised = set(re.findall(r'(?:Input|Table|Photo|Storage)Error\(\s*"(\w+)"', source))
-    assert len(raised) > 25
-    assert raised <= set(catalogue(Language.ENGLISH)["error"])
+@pytest.mark.parametrize("language", Language)
+def test_every_problem_has_words_and_every_error_message_a_problem(language):
+    for module in walk_packages(serpentina.__path__, "serpentina."):
+        if module.name.endswith(".errors"):
+            import_module(module.name)
+    problems = {problem for kind in Problem.__subclasses__() for problem in kind}
+    assert PhotoProblem.NO_RUNTIME in problems
+    assert problems == set(catalogue(language)["error"])
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,8 @@ from models.training.render import layouts
 from models.training.render.camera import View, table_to_picture
 from models.training.render.chance import Chance
 from models.training.render.layouts import Spacing
-from vision import NoTableError
 from vision.geometry import project, rectangle, turned
-from vision.grid import fit_grid
+from vision.grid import fit_grids
 
 SPACINGS = {
     "tidy": Spacing(),
@@ -18,15 +17,20 @@ SPACINGS = {
 IN_ORDER = list(range(12))
 
 
-def cells_found(places, chance, view=None, absent=()):
-    """For each cell, which of `places` was put there. The fit gets them shuffled."""
+def tables_found(places, chance, view=None, absent=()):
+    """For each cell of each table, which of `places` was put there. They go in shuffled."""
     view = view or View(tilt=chance.uniform(0, 50), bearing=chance.spread(15), fill=0.6)
     quads = project(table_to_picture(places, view, chance), np.array(places))
     given = [
         place for place in chance.sample(range(len(places)), len(places)) if place not in absent
     ]
-    grid = fit_grid([turned(quads[place], chance.choice([0, 2])) for place in given])
-    return [None if member is None else given[member] for member in grid.members]
+    grids = fit_grids([turned(quads[place], chance.choice([0, 2])) for place in given])
+    return [[None if at is None else given[at] for at in grid.members] for grid in grids]
+
+
+def cells_found(*arguments, **options):
+    (only,) = tables_found(*arguments, **options)
+    return only
 
 
 @pytest.mark.parametrize("spacing", SPACINGS)
@@ -52,9 +56,8 @@ def test_missing_cards_leave_their_cells_empty(absent):
 @pytest.mark.parametrize("absent", [(0, 6), (5, 11)])
 def test_a_missing_end_is_not_guessed_however_tightly_the_photo_is_framed(absent):
     places = layouts.grid(2, 6, 1.45, Spacing(), Chance(0))
-    with pytest.raises(NoTableError) as caught:
-        cells_found(places, Chance(0), View(fill=0.98), absent)
-    assert caught.value.code == "unclear_table"
+    found = tables_found(places, Chance(0), View(fill=0.98), absent)
+    assert sorted(table.index(None) for table in found) == [0, 5]
 
 
 def test_a_stray_card_is_left_out():
@@ -64,18 +67,9 @@ def test_a_stray_card_is_left_out():
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "code"),
-    [
-        (2, 7, "unclear_table"),
-        (3, 6, "unclear_table"),
-        (2, 5, "unclear_table"),
-        (3, 4, "no_table"),
-        (1, 12, "no_table"),
-        (2, 4, "too_few_cards"),
-    ],
+    ("rows", "columns", "tables"),
+    [(2, 7, 2), (3, 6, 3), (2, 5, 2), (3, 4, 0), (1, 12, 0), (2, 4, 0)],
 )
-def test_other_layouts_are_refused_with_what_was_seen(rows, columns, code):
+def test_other_layouts_give_no_table_or_several(rows, columns, tables):
     places = [rectangle(1.15 * x, 1.65 * y, 1, 1.45) for y in range(rows) for x in range(columns)]
-    with pytest.raises(NoTableError) as caught:
-        cells_found(places, Chance(0), View(fill=0.35))
-    assert (caught.value.code, caught.value.facts) == (code, {"count": rows * columns})
+    assert len(tables_found(places, Chance(0), View(fill=0.35))) == tables

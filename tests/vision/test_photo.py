@@ -106,6 +106,15 @@ def test_a_cut_off_file_is_called_that(kind, kept):
     assert refusal(content[: max(32, int(len(content) * kept))]) == "damaged_photo"
 
 
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_no_part_of_its_picture(options):
+    content = saved(example().resize((400, 300)), **options)
+    assert np.array_equal(open_photo(content[:-2]).pixels, open_photo(content).pixels)
+    cuts = [len(content) - 60, *range(700, len(content) - 60, 397)]
+    cuts += [content.find(b"\xff\xd3")] * ("restart_marker_rows" in options)
+    assert {refusal(content[:cut]) for cut in cuts} == {"damaged_photo"}
+
+
 def test_what_is_no_photo_is_named(tmp_path):
     assert refusal(b"") == "empty_file"
     assert refusal(b"%PDF-1.7 and so on") == "not_a_photo"
@@ -142,4 +151,6 @@ def test_too_many_bytes_are_refused(tmp_path):
     with (tmp_path / "large.jpg").open("wb") as file:
         file.truncate(LIMITS["JPEG"].megabytes * MEGA + 1)
     assert refusal(tmp_path / "large.jpg") == "file_too_large"
-    assert refusal(b"RIFF....WEBP".ljust(LIMITS["WEBP"].megabytes * MEGA + 1)) == "file_too_large"
+    assert (
+        refusal(b"RIFF....WEBPVP8 ".ljust(LIMITS["WEBP"].megabytes * MEGA + 1)) == "file_too_large"
+    )

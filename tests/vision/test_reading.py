@@ -13,7 +13,7 @@ from vision import NoTableError, read_cards, read_table
 from vision.geometry import UNIT_SQUARE, homography
 from vision.photo import open_photo
 from vision.reading import table_in
-from vision.runtime import SHIPPED, Networks
+from vision.runtime import SHIPPED, OnnxNetworks
 
 TURNED_ROUND = [row[::-1] for row in EXAMPLE_ROWS[::-1]]
 
@@ -78,7 +78,7 @@ def test_an_empty_table_has_no_cards():
 
 
 def test_photos_read_at_once_from_a_cold_start():
-    networks = Networks()
+    networks = OnnxNetworks()
     with ThreadPoolExecutor() as pool:
         readings = pool.map(lambda _: table_in(open_photo(EXAMPLE_PHOTO), networks), range(3))
     assert list(map(names, readings)) == [EXAMPLE_ROWS] * 3

@@ -4,7 +4,7 @@ import pytest
 from vision import search
 from vision.detector import Box
 from vision.geometry import rectangle
-from vision.reader import Glimpse
+from vision.recognition import Glimpse
 
 
 @pytest.mark.parametrize(("is_card", "kept"), [(0.5, False), (0.95, True)])

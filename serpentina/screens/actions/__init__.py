@@ -10,7 +10,7 @@ from scoring.errors import InputError
 from serpentina.screens.actions import board, managing, navigation, recording
 from serpentina.screens.actions.visit import Visit
 from serpentina.storage.database import Database
-from serpentina.storage.errors import StorageError
+from serpentina.storage.errors import MatchProblem, StorageError
 
 REMEMBERED_MESSAGES = 60
 
@@ -47,6 +47,8 @@ def perform(database: Database, device: str, message: str, action: Callable[[Vis
         except (InputError, ValidationError) as error:
             connection.execute("ROLLBACK TO action")
             visit.desk = before
-            visit.complain(error if isinstance(error, InputError) else InputError("unexpected"))
+            visit.complain(
+                error if isinstance(error, InputError) else InputError(MatchProblem.UNEXPECTED)
+            )
         visit.catch_up()
         visit.save_desk()

@@ -13,6 +13,7 @@ from scoring.table import CELLS, SIZE
 from serpentina.screens.actions.visit import Visit, with_deal
 from serpentina.storage import matches
 from serpentina.storage.desks import Draft
+from serpentina.storage.errors import MatchProblem
 from serpentina.storage.records import MAX_POINTS, Deal
 
 UNDO_STEPS = 20
@@ -107,7 +108,7 @@ def set_start(visit: Visit, cell: Place | None = None) -> None:
 def typed_points(text: str) -> int:
     digits = text.strip()
     if not (digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_POINTS):
-        raise InputError("bad_points", limit=MAX_POINTS)
+        raise InputError(MatchProblem.BAD_POINTS, limit=MAX_POINTS)
     return int(digits)
 
 

@@ -12,6 +12,7 @@ from serpentina.screens.actions.board import typed_points
 from serpentina.screens.actions.visit import Visit, is_recordable, with_deal
 from serpentina.storage import matches
 from serpentina.storage.desks import Draft
+from serpentina.storage.errors import MatchProblem
 from serpentina.storage.records import Deal, Match
 
 
@@ -20,7 +21,7 @@ def record(visit: Visit, match: str, number: int, replacing: bool = False) -> No
     if not draft or not is_recordable(draft.deal):
         return
     if not current or current.id != match:
-        raise InputError("match_moved_on")
+        raise InputError(MatchProblem.MATCH_MOVED_ON)
     is_next = number == len(current.deals) + 1 and not current.is_over
     if 1 <= number <= len(current.deals) and not replacing:
         draft.number = number  # The screen now asks what to do.
@@ -31,7 +32,7 @@ def record(visit: Visit, match: str, number: int, replacing: bool = False) -> No
         store(visit, with_deal(current, number, deal))
         visit.desk.new = None
     else:
-        raise InputError("match_moved_on")
+        raise InputError(MatchProblem.MATCH_MOVED_ON)
 
 
 def record_points(visit: Visit, match: str, number: int, points: str) -> None:
@@ -56,7 +57,7 @@ def open_deal(visit: Visit, match: str, number: int) -> None:
     elif 1 <= number <= len(deals):
         desk.opened = Draft(deals[number - 1], match, number, recorded=deals[number - 1])
     else:
-        raise InputError("match_moved_on")
+        raise InputError(MatchProblem.MATCH_MOVED_ON)
     desk.page, desk.match = "deal", desk.opened.match
 
 
@@ -68,7 +69,7 @@ def save_correction(visit: Visit) -> None:
     stored = match.deals[draft.number - 1]
     if draft.recorded and replace(stored, start=draft.recorded.start) != draft.recorded:
         draft.recorded = stored
-        visit.complain(InputError("deal_changed", points=stored.points))
+        visit.complain(InputError(MatchProblem.DEAL_CHANGED, points=stored.points))
         return
     visit.tell("corrected", number=draft.number)
     store(visit, with_deal(match, draft.number, draft.deal))
@@ -80,7 +81,7 @@ def take_back(visit: Visit, match: str, number: int) -> None:
     desk, stored = visit.desk, visit.match(match)
     desk.dialog = None
     if number != len(stored.deals) or not stored.deals:
-        visit.complain(InputError("match_moved_on"))
+        visit.complain(InputError(MatchProblem.MATCH_MOVED_ON))
         return
     if not desk.new and stored == visit.current_match():
         visit.begin(stored.deals[-1])

@@ -8,6 +8,7 @@ from scoring.doubt import doubts_that_matter
 from scoring.errors import InputError
 from serpentina.storage import desks, matches
 from serpentina.storage.desks import Draft, Notice
+from serpentina.storage.errors import MatchProblem
 from serpentina.storage.records import Deal, Match
 
 
@@ -22,7 +23,7 @@ class Visit:
     def match(self, match_id: str) -> Match:
         if match := matches.load(self.connection, match_id):
             return match
-        raise InputError("no_such_match")
+        raise InputError(MatchProblem.NO_SUCH_MATCH)
 
     def current_match(self) -> Match | None:
         return matches.current(self.connection)

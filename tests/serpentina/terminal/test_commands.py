@@ -1,14 +1,22 @@
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image
+from rich.console import Console
+from rich.text import Text
 from typer.testing import CliRunner
 
+from serpentina.terminal.arguments import with_command
 from serpentina.terminal.commands import commands
+from serpentina.terminal.qr import print_qr
+from tests.harness import SERPENTINA
 from tests.pictures import EXAMPLE_PHOTO, with_stray, without
 from tests.tables import EXAMPLE, EXAMPLE_CARDS, EXAMPLE_ROWS, REVOKED, WRAPAROUND
 
@@ -95,6 +103,72 @@ def test_review():
     assert "14 scored, par 8" in run("review", EXAMPLE).output
     assert "answered A♠ with 2♥, but could have followed with 9♠" in run("review", REVOKED).output
     assert run_json("review", EXAMPLE_PHOTO)[1][0]["code"] == "review_needs_table"
+
+
+@pytest.mark.parametrize("command", ["score", "review"])
+@pytest.mark.parametrize("typed", [EXAMPLE, EXAMPLE.replace("KH", "kralj herc")])
+def test_a_table_without_quotes_is_one_table(command, typed):
+    status, results = run_json(command, *typed.split(), WRAPAROUND)
+    assert (status, [result["total"] for result in results]) == (0, [14, 3])
+    assert results[0]["input"] == typed
+
+
+def test_a_mistake_in_a_table_without_quotes_is_one_error():
+    _, (result,) = run_json("score", *EXAMPLE.replace("JD", "ZZ").split())
+    assert "“ZZ” is not a card" in result["error"]
+    assert len(run_json("score", "5H", "JD")[1]) == 2
+
+
+def test_a_table_that_ends_like_a_file_name_is_a_table():
+    typed = EXAMPLE.replace("KH", "kralj.pik")
+    assert run_json("score", typed)[1][0]["rows"][1][5] == "KS"
+    assert run_json("score", typed.replace("pik", "pikk"))[1][0]["code"] == "unknown_card"
+    assert run_json("score", "my 5h.jpg")[1][0]["code"] == "no_such_file"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("", "serve"), ("--lan", "serve --lan"), ("--help", "--help"), ("score a", "score a")],
+)
+def test_options_alone_start_the_app(typed, meant):
+    assert with_command(typed.split()) == meant.split()
+
+
+def printed(*arguments, **environment):
+    done = subprocess.run(
+        [*SERPENTINA, *map(str, arguments)], capture_output=True, env=os.environ | environment
+    )
+    assert b"Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp852"])
+def test_suits_survive_an_old_code_page(encoding):
+    text = printed("review", EXAMPLE, "--lang", "sr", PYTHONIOENCODING=encoding).decode(encoding)
+    assert "5H   JD   2C   8S" in text
+    assert "?" not in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp852"])
+def test_the_qr_code_is_dark_on_light_in_any_encoding(encoding):
+    link, file = "http://table.test:8501/?key=abc", io.TextIOWrapper(io.BytesIO(), encoding)
+    print_qr(link, Console(file=file, force_terminal=True, color_system="truecolor"))
+    file.seek(0)
+    lines = [Text.from_ansi(line.rstrip("\n")) for line in file]
+    assert lines[0].spans[0].style.bgcolor.triplet == (255, 255, 255)
+    if encoding == "cp1252":
+        dark = [[sign == "#" for sign in line.plain[::2]] for line in lines]
+    else:
+        dark = [[sign in half for sign in line.plain] for line in lines for half in ("▀█", "▄█")]
+    picture = np.kron(255 * ~np.array(dark), np.ones((8, 8))).astype(np.uint8)
+    assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == link
+
+
+def test_without_onnx_runtime_a_photo_gets_the_cause_and_a_typed_table_its_score(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    text = printed("score", EXAMPLE_PHOTO, EXAMPLE, PYTHONPATH=str(tmp_path)).decode()
+    assert "ONNX Runtime did not load (DLL load failed)" in text
+    assert "Total: 14 points" in text
 
 
 def test_a_typed_table_loads_no_image_library_and_prints_on_any_console():

@@ -6,12 +6,11 @@ import numpy as np
 
 from vision.crops import CORNER_FRAME, READER_FRAME
 from vision.geometry import Floats, Pixels, Quad, axes, homography, is_convex, project, turned
-from vision.runtime import Networks
+from vision.networks import Network, Networks
 
 UPRIGHT, SIDEWAYS, NO_CARD = range(3)
 CORNER_PASSES = 3
 SETTLED = 0.04  # A corner that moved by less than this share of the crop needs no further pass.
-TEMPERATURE = 1.0
 SECOND_LOOK_BELOW = 0.98
 # A second look shifts and scales the crop a little: (across, down, growth), in card sizes.
 SECOND_LOOKS = ((0.02, 0.015, 0.05), (-0.02, -0.015, 0.05), (0.0, 0.0, -0.03))
@@ -55,7 +54,7 @@ def _true_corners(photo: Pixels, boxes: list[Quad], networks: Networks) -> list[
     quads, moving = list(boxes), list(range(len(boxes)))
     for _ in range(CORNER_PASSES):
         crops = np.stack([CORNER_FRAME.cut(photo, quads[index]) for index in moving])
-        (offsets,) = networks.run("corners", crops)
+        (offsets,) = networks.run(Network.CORNERS, crops)
         unsettled = []
         for index, offset in zip(moving, offsets, strict=True):
             to_photo = homography(CORNER_FRAME.inner, quads[index])
@@ -81,9 +80,9 @@ def _nudged(quad: Quad, across: float, down: float, growth: float) -> Quad:
 def _read(photo: Pixels, quads: list[Quad], networks: Networks) -> tuple[Floats, Floats]:
     """Each crop's logits for the 52 cards, and its probabilities for the three kinds."""
     crops = np.stack([READER_FRAME.cut(photo, quad) for quad in quads])
-    rank, suit, kind = networks.run("reader", crops)
+    rank, suit, kind = networks.run(Network.READER, crops)
     names = (suit[:, :, None] + rank[:, None, :]).reshape(len(quads), -1)
-    return names / TEMPERATURE, _softmax(kind)
+    return names, _softmax(kind)
 
 
 def _softmax(logits: Floats) -> Floats:
