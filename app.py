@@ -1,10 +1,7 @@
-"""The Streamlit entry point: `streamlit run app.py`, or `serpentina`."""
+"""The Streamlit entry point: `streamlit run app.py`."""
 
 import streamlit as st
-from starlette.middleware import Middleware
 
-from serpentina.server.gate import Gate
-from serpentina.server.page import main
-from serpentina.server.routes import ROUTES, lifespan
+from serpentina.server.app import app_arguments
 
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)
+app = st.App(**app_arguments())

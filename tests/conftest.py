@@ -1,23 +1,37 @@
+from datetime import timedelta
+
 import pytest
 from hypothesis import settings
 
-from serpentina.server.site import Site
-from tests.serpentina.screens.phones import Phone
+from serpentina.storage import clock
+from serpentina.storage.database import Database
+from tests.serpentina.phones import Phone
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 @pytest.fixture
-def site(tmp_path):
-    return Site(tmp_path / "data", key=None)
+def database(tmp_path):
+    return Database(tmp_path / "data" / "serpentina.sqlite")
 
 
 @pytest.fixture
-def phone(site):
-    return Phone(site)
+def phone(database):
+    return Phone(database)
 
 
 @pytest.fixture
-def other_phone(site):
-    return Phone(site)
+def other_phone(database):
+    return Phone(database)
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Lets time go by: `wait(days=8)`."""
+
+    def waited(**span):
+        later = clock.now() + timedelta(**span)
+        monkeypatch.setattr(clock, "now", lambda: later)
+
+    return waited

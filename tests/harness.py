@@ -81,9 +81,10 @@ def start_browser(playwright: Playwright, *flags: str) -> Browser:
     return playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET, *flags])
 
 
-def open_app(browser: Browser, link: str, **device: Any) -> Page:
+def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> Page:
     """A device of its own, by default a small phone."""
     page = browser.new_context(**(device if "viewport" in device else PHONE | device)).new_page()
+    page.add_init_script(prelude)
     page.goto(link)
     page.wait_for_selector(".app main", timeout=60_000)
     return page

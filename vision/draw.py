@@ -1,4 +1,4 @@
-"""Pictures for people: a reading drawn on its photo, and a card cut out of one."""
+"""Pictures for people: a reading drawn on its photo, and a photo small enough to keep."""
 
 import io
 from collections.abc import Sequence
@@ -7,14 +7,12 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.crops import Frame
 from vision.geometry import Photo, Pixels, area
-from vision.reading import Corners, SeenCard
+from vision.reading import SeenCard
 
 SURE, UNSURE, STRAY = (20, 130, 80), (200, 100, 0), (100, 100, 110)
 SMALLEST_LABEL, LABEL_SHARE = 12, 0.2  # In pixels, and of a card's size.
 OUTLINE_SHARE, PADDING_SHARE = 0.15, 0.25  # Of the label's size.
-CUT_OUT = Frame(200, 280, margin=0.06)
 
 
 def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> bytes:
@@ -34,10 +32,6 @@ def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard
         )
         pen.text(middle, label, "white", font, "mm")
     return as_jpeg(np.asarray(picture))
-
-
-def cut_out(pixels: Pixels, corners: Corners) -> Pixels:
-    return CUT_OUT.cut(pixels, np.array(corners, np.float32))
 
 
 def reduced(pixels: Pixels, longest_side: int) -> Pixels:

@@ -1,10 +1,83 @@
-"""The Streamlit entry point: `streamlit run app.py`, or `serpentina`."""
+"""Puts a server together from its settings."""
 
-import streamlit as st
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
 
-from serpentina.server.gate import Gate
-from serpentina.server.page import main
-from serpentina.server.routes import ROUTES, lifespan
+from scoring.errors import InputError
+from serpentina.screens.views import templates
+from serpentina.server import page
+from serpentina.server.downloads import Downloads
+from serpentina.server.gate import Gate, language_of
+from serpentina.server.settings import Settings
+from serpentina.server.taps import Taps
+from serpentina.server.uploads import Uploads
+from serpentina.storage.database import Database
+from serpentina.storage.errors import StorageError
+from serpentina.storage.tidying import tidy
+from serpentina.words import Words
+from vision.runtime import SHIPPED_NETWORKS
 
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)
+TIDY_SECONDS = 3600
+NOT_STORED = 507
+
+
+def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
+    """For `streamlit.App`, which `streamlit run` must see called in the file that it is given."""
+    try:
+        settings = settings or Settings.from_environment()
+    except InputError as error:
+        raise SystemExit(Words().error(error)) from None
+    database = Database(settings.database_file)
+    taps, uploads = Taps(database, settings), Uploads(database, SHIPPED_NETWORKS)
+    return {
+        "script_path": partial(page.mount, taps),
+        "routes": [*page.routes(), *taps.routes, *uploads.routes, *Downloads(database).routes],
+        # Streamlit sends its own scripts uncompressed.
+        "middleware": [Middleware(Gate, settings.key), Middleware(GZipMiddleware, compresslevel=6)],
+        "exception_handlers": {StorageError: _not_stored, ClientDisconnect: _gone},
+        "lifespan": partial(_lifespan, database),
+    }
+
+
+@asynccontextmanager
+async def _lifespan(database: Database, _: object) -> AsyncIterator[None]:
+    chores = asyncio.create_task(_do_chores(database))
+    yield
+    chores.cancel()
+
+
+async def _do_chores(database: Database) -> None:
+    await run_in_threadpool(_load_ahead)
+    while True:
+        await run_in_threadpool(_tidy, database)
+        await asyncio.sleep(TIDY_SECONDS)
+
+
+def _load_ahead() -> None:
+    """A failure here comes up again, in words, when a player needs the part."""
+    templates.compile_all()
+    with suppress(InputError):
+        SHIPPED_NETWORKS.load_all()
+
+
+def _tidy(database: Database) -> None:
+    """Every tap tidies too. This is for a server that nobody uses for a week."""
+    with suppress(StorageError), database.writing() as connection:
+        tidy(connection)
+
+
+def _not_stored(request: Request, error: StorageError) -> Response:
+    return PlainTextResponse(Words(language_of(request.headers)).error(error), NOT_STORED)
+
+
+def _gone(_: Request, __: ClientDisconnect) -> Response:
+    return Response(status_code=400)

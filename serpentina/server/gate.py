@@ -12,8 +12,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from serpentina.screens.views.templates import rendered
-from serpentina.server.site import SITE, Site
+from serpentina.server.documents import rendered
 from serpentina.words import Language, Words
 
 KEY_COOKIE, DEVICE_COOKIE = "serpentina_key", "serpentina_device"
@@ -33,6 +32,10 @@ def device_of(cookies: Mapping[str, str]) -> str:
     return device if re.fullmatch("[0-9a-f]{24}", device) else "without cookies"
 
 
+def language_of(headers: Mapping[str, str]) -> Language:
+    return Language.of_browser(headers.get("accept-language"))
+
+
 def is_loopback(host: str | None) -> bool:
     try:
         return host == "localhost" or ip_address(host or "").is_loopback
@@ -41,8 +44,8 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, site: Site = SITE) -> None:
-        self.app, self.site = app, site
+    def __init__(self, app: ASGIApp, key: str | None) -> None:
+        self.app, self.key = app, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -54,8 +57,7 @@ class Gate:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})  # The client sees a 403.
         else:
-            language = Language.of_browser(request.headers.get("accept-language"))
-            page = rendered("refused", Words(language), reason=refusal)
+            page = rendered("refused", Words(language_of(request.headers)), reason=refusal)
             await HTMLResponse(page, 401 if refusal == "key" else 403)(scope, receive, send)
 
     def _refusal(self, request: HTTPConnection) -> str | None:
@@ -67,10 +69,13 @@ class Gate:
             return "origin"
         if origin != host:
             return "origin"
-        if self.site.key:
-            offered = _digest(request.query_params.get("key", "")), request.cookies.get(KEY_COOKIE)
-            expected = _digest(self.site.key).encode()
-            fits = any(secrets.compare_digest((one or "").encode(), expected) for one in offered)
+        if self.key:
+            offered = (
+                _digest(request.query_params.get("key", "")),
+                *(value for name, value in request.cookies.items() if name.startswith(KEY_COOKIE)),
+            )
+            expected = _digest(self.key).encode()
+            fits = any(secrets.compare_digest(one.encode(), expected) for one in offered)
             return None if fits else "key"
         # The name matters too: another site can point its own name at this machine.
         client = request.client.host if request.client else None
@@ -82,6 +87,7 @@ class Gate:
                 headers = MutableHeaders(scope=message)
                 host = re.sub(r"[^\w.:\[\]-]", "", request.headers.get("host", ""))
                 headers.update({name: text.format(host=host) for name, text in HEADERS.items()})
+                headers.setdefault("Cache-Control", "no-cache")  # Or an upgrade would mix scripts.
                 if request.scope["path"] == "/":
                     for cookie in self._cookies(request):
                         headers.append("Set-Cookie", cookie)
@@ -92,8 +98,9 @@ class Gate:
     def _cookies(self, request: HTTPConnection) -> list[str]:
         device = device_of(request.cookies)
         values = {DEVICE_COOKIE: device if device.isalnum() else secrets.token_hex(12)}
-        if self.site.key:
-            values[KEY_COOKIE] = _digest(self.site.key)
+        if self.key:
+            # Cookies know no ports, so each server on one computer needs a name of its own.
+            values[f"{KEY_COOKIE}_{_digest(_digest(self.key))[:8]}"] = _digest(self.key)
         secure = "; Secure" * (request.scope["scheme"] == "https")
         return [
             f"{name}={value}; Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"

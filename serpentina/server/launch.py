@@ -1,4 +1,4 @@
-"""Starts the server, and tells people how to reach it."""
+"""Finds a port and this computer's addresses, and starts the server."""
 
 import os
 import socket
@@ -6,43 +6,50 @@ import threading
 import time
 import tomllib
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
 import psutil
-import segno
+import streamlit as st
 
 from scoring.errors import InputError
+from serpentina.server.app import app_arguments
 from serpentina.server.errors import ServerProblem
-from serpentina.server.site import SITE
-from serpentina.words import Words
+from serpentina.server.settings import Settings
+from serpentina.storage.database import Database
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
 USUAL_PORTS = range(8501, 8521)
 VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtualbox", "vethernet")
 
 
-def launch(lan: bool, port: int | None, folder: Path | None, browser: bool, words: Words) -> None:
+def launch(
+    lan: bool,
+    port: int | None,
+    folder: Path | None,
+    browser: bool,
+    announce: Callable[[Settings, str], None],
+) -> None:
+    """`announce` gets the settings and this computer's link, just before the server starts."""
     host = EVERY_INTERFACE if lan else LOOPBACK
     port = _free_port(host, port)
-    SITE.folder = folder.expanduser() if folder else SITE.folder
-    SITE.check_key()
-    SITE.database()
+    settings = Settings.from_environment(folder)
+    Database(settings.database_file).check()
     if lan:
-        SITE.require_key()
-        SITE.lan_origins = tuple(f"http://{address}:{port}" for address in lan_addresses())
-    local_link = SITE.link(f"http://{LOOPBACK}:{port}")
-    _announce(local_link, lan, words)
+        origins = tuple(f"http://{address}:{port}" for address in lan_addresses())
+        settings = replace(settings.with_key(), lan_origins=origins)
+    local_link = settings.link(f"http://{LOOPBACK}:{port}")
+    announce(settings, local_link)
     if browser:
         threading.Thread(target=_open_when_up, args=(local_link, port), daemon=True).start()
 
-    from serpentina.server.app import app
-
     own = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     with suppress(KeyboardInterrupt):
-        app.run(config=streamlit_settings() | own)
+        st.App(**app_arguments(settings)).run(config=streamlit_settings() | own)
 
 
 def streamlit_settings() -> dict[str, Any]:
@@ -88,22 +95,6 @@ def _free_port(host: str, wanted: int | None) -> int:
                 continue
             return port
     raise InputError(ServerProblem.PORT_TAKEN, port=wanted or USUAL_PORTS[0], reason=reason)
-
-
-def _announce(local_link: str, lan: bool, words: Words) -> None:
-    print(words("serve.local", link=local_link))
-    print(words("serve.data", folder=SITE.folder))
-    if not lan:
-        print(words("serve.lan_hint"))
-    elif not SITE.lan_origins:
-        print(words("serve.no_network"))
-    else:
-        first, *others = map(SITE.link, SITE.lan_origins)
-        print(words("serve.scan", link=first))
-        segno.make_qr(first).terminal(compact=True, border=2)
-        for link in others:
-            print(words("serve.other_address", link=link))
-    print(words("serve.stop"), flush=True)
 
 
 def _open_when_up(link: str, port: int) -> None:

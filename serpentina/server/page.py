@@ -1,50 +1,58 @@
-"""The Streamlit page: one component that shows the current screen and reports taps."""
+"""The Streamlit page: one component, which starts the screens' script with the first screen."""
 
-import logging
+import re
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
 
-from serpentina.screens import actions
-from serpentina.screens.views.screen import Screen, screen_for
-from serpentina.screens.views.templates import rendered
-from serpentina.server.gate import device_of
-from serpentina.server.site import SITE
-from serpentina.storage.errors import StorageError
+from serpentina.server.documents import rendered
+from serpentina.server.gate import device_of, language_of
+from serpentina.server.taps import Taps
 from serpentina.words import Language, Words
 
-STATIC = Path(__file__).parents[1] / "screens" / "static"
-POLL_SECONDS = 2  # How soon a second phone sees a recorded deal.
+PACKAGE = Path(__file__).parents[1]
+# Their addresses mirror their folders, so that scripts import each other by relative paths.
+STATIC_FOLDERS = ("screens/static", "server/static")
+COMPONENT = """export default async ({ data }) =>
+  (await import(new URL("page/server/static/start.js", document.baseURI))).start(data);"""
+
+
+def mount(taps: Taps) -> None:
+    st.set_page_config("Serpentina", (PACKAGE / "screens/static/icon.svg").read_text())
+    context = st.context
+    screen = taps.screen(
+        device_of(context.cookies), language_of(context.headers), context.url or ""
+    )
+    st.components.v2.component("serpentina", js=COMPONENT)(data=screen)
+
+
+def routes() -> list[BaseRoute]:
+    mounts = [
+        Mount(f"/page/{folder}", StaticFiles(directory=PACKAGE / folder))
+        for folder in STATIC_FOLDERS
+    ]
+    return [Route("/", _index), *mounts]
+
+
+def _index(request: Request) -> Response:
+    return HTMLResponse(_index_in(language_of(request.headers)))
 
 
 @cache
-def _joined(pattern: str) -> str:
-    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob(pattern)))
-
-
-def main() -> None:
-    st.set_page_config("Serpentina", (STATIC / "icon.svg").read_text(), layout="wide")
-    _screen(st.components.v2.component("serpentina", css=_joined("*.css"), js=_joined("*.js")))
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _screen(component: Any) -> None:
-    # Read here and not in a callback, which Streamlit skips on a session's first trigger.
-    messages = ((st.session_state.get("screen") or {}).get("sent") or {}).get("messages", [])
-    device, language = device_of(st.context.cookies), Language.of_browser(st.context.locale)
-    try:
-        for message in messages:
-            actions.handle(SITE.database(), device, message)
-        screen = screen_for(SITE, device, language, st.context.url or "")
-    except Exception as error:  # Whatever went wrong, the player gets words and not a traceback.
-        words = Words(language)
-        if isinstance(error, StorageError):
-            reason = words.error(error)
-        else:
-            logging.getLogger(__name__).exception("The screen failed.")
-            reason = words("error.unexpected")
-        handled = [message.get("id") for message in messages]
-        screen = Screen(rendered("failure", words, reason=reason), language, handled, failed=True)
-    component(key="screen", data=screen._asdict(), on_sent_change=lambda: None)
+def _index_in(language: Language) -> str:
+    """Streamlit's own bundle in a document of ours, which readies older browsers for it."""
+    theirs = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
+    ours = [
+        f"page/{file.relative_to(PACKAGE).as_posix()}"
+        for folder in STATIC_FOLDERS
+        for file in sorted((PACKAGE / folder).rglob("*"))
+    ]
+    bundle = re.findall(r'"\./(static/(?:js|css)/[^"]+)"', theirs)
+    (entry,) = re.findall(r'<script type="module"[^>]* src="\./([^"]+)"', theirs)
+    return rendered("index", Words(language), entry=entry, bundle=bundle, ours=ours)

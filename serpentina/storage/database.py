@@ -1,46 +1,19 @@
-"""The SQLite file: its schema, its checks, and transactions on it."""
+"""The SQLite file: its checks, its upgrade, and transactions on it."""
 
+import filecmp
+import shutil
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 from serpentina.storage.errors import StorageError, StorageProblem
+from serpentina.storage.migration import migrate
+from serpentina.storage.schema import APPLICATION_ID, VERSION
 
-APPLICATION_ID = int.from_bytes(b"Serp")
-BUSY_SECONDS = 15
-
-# Entry n takes a database from version n to n + 1. Released entries never change.
-MIGRATIONS = (
-    """
-    CREATE TABLE matches (
-        id TEXT PRIMARY KEY,
-        first_director TEXT NOT NULL,
-        second_director TEXT NOT NULL,
-        started TEXT NOT NULL,
-        runs TEXT NOT NULL,
-        ended_early INTEGER NOT NULL
-    );
-    CREATE TABLE photos (id TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
-    CREATE TABLE deals (
-        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
-        number INTEGER NOT NULL,
-        cards TEXT,
-        runs TEXT NOT NULL,
-        points INTEGER NOT NULL,
-        agreed INTEGER NOT NULL,
-        start_row INTEGER,
-        start_column INTEGER,
-        photo TEXT REFERENCES photos,
-        sighting TEXT,
-        PRIMARY KEY (match, number)
-    );
-    CREATE INDEX deals_by_photo ON deals (photo);
-    CREATE TABLE current_match (match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE);
-    CREATE TABLE devices (id TEXT PRIMARY KEY, state TEXT NOT NULL)
-    """,
-)
-VERSION = len(MIGRATIONS)
+BUSY_SECONDS = 5
 
 _FAILURES = {
     sqlite3.SQLITE_BUSY: StorageProblem.DATABASE_BUSY,
@@ -52,70 +25,139 @@ _FAILURES = {
 }
 
 
-class UnreadableRowError(Exception):
-    """A stored value that no release would have written."""
-
-
 class Database:
-    """Opening one creates or upgrades the file, or raises `StorageError` without changing it."""
+    """The file is checked on first use, and again whenever another has taken its place.
+
+    What cannot be used raises `StorageError`, and is left as it is.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StorageError(
-                StorageProblem.DATABASE_UNWRITABLE, path=path, reason=error.strerror
-            ) from error
-        with self.writing() as connection:
-            version = self._checked_version(connection)
-            for statement in (s for script in MIGRATIONS[version:] for s in script.split(";")):
-                connection.execute(statement)
-            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {VERSION}")
-            if version == VERSION:
-                connection.rollback()  # The two writes only showed that writing works.
+        self._checked: tuple[int, int] | None = None
+        # Our own threads queue here, since SQLite's waiting is slow to notice a free file.
+        self._turn = threading.RLock()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._transaction("DEFERRED") as connection:
+        self.check()
+        with self._failures_named(), _transaction(self.path, "DEFERRED") as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """Writers take turns, so what one reads still holds when it writes."""
-        with self._transaction("IMMEDIATE") as connection:
+        self.check()
+        with self._turn, self._failures_named(), _transaction(self.path, "IMMEDIATE") as connection:
             yield connection
 
-    @contextmanager
-    def _transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
+    def check(self) -> None:
+        """Creates or upgrades the file if need be."""
+        if self._checked and self._checked == self._identity():
+            return
+        with self._turn, self._failures_named():
+            if not self.path.exists():
+                self._create()
+            if not self.path.stat().st_size:  # SQLite would start afresh without a word.
+                raise StorageError(StorageProblem.DATABASE_EMPTY, path=self.path)
+            self._upgrade()
+            self._checked = self._identity()
+
+    def _identity(self) -> tuple[int, int] | None:
         try:
-            with closing(
-                sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
-            ) as connection:
-                connection.row_factory = sqlite3.Row
-                connection.execute("PRAGMA foreign_keys = ON")
-                connection.execute("PRAGMA trusted_schema = OFF")
-                connection.execute(f"BEGIN {mode}")
-                yield connection
-                connection.commit()
-        except (sqlite3.DatabaseError, UnreadableRowError) as error:
-            code = _FAILURES.get(
-                getattr(error, "sqlite_errorcode", 0) & 0xFF, StorageProblem.DATABASE_DAMAGED
+            status = self.path.stat()
+        except OSError:
+            return None
+        return (status.st_dev, status.st_ino) if status.st_size else None
+
+    def _create(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # Left by a file that was moved away, it would be played back into the new one.
+        Path(f"{self.path}-journal").unlink(missing_ok=True)
+        with _whole_or_not_at_all(self.path) as part:
+            with closing(sqlite3.connect(part)) as connection:
+                connection.execute("PRAGMA auto_vacuum = FULL")
+            with _transaction(part, "IMMEDIATE") as connection:
+                migrate(connection, 0)
+
+    def _upgrade(self) -> None:
+        with _transaction(self.path, "IMMEDIATE") as connection:
+            version = self._checked_version(connection)
+            if version < VERSION:
+                self._keep_copy(version)
+            migrate(connection, version)
+            if version == VERSION:
+                connection.rollback()  # Its writes only showed that writing works.
+        with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as connection:
+            if not connection.execute("PRAGMA auto_vacuum").fetchone()[0]:
+                connection.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
+
+    def _keep_copy(self, version: int) -> None:
+        """Under the first free name, unless an interrupted upgrade has already made it."""
+        for number in count(1):
+            copy = self.path.with_stem(
+                f"{self.path.stem}.version-{version}" + f"-{number}" * (number > 1)
             )
-            raise StorageError(code, path=self.path, reason=error) from error
+            if not copy.exists():
+                break
+            if filecmp.cmp(self.path, copy, shallow=False):
+                return
+        with _whole_or_not_at_all(copy) as part:
+            shutil.copyfile(self.path, part)
 
     def _checked_version(self, connection: sqlite3.Connection) -> int:
-        def ask(query: str) -> int | str:
-            answer: int | str = connection.execute(query).fetchone()[0]
+        def ask(pragma: str) -> int | str:
+            answer: int | str = connection.execute(f"PRAGMA {pragma}").fetchone()[0]
             return answer
 
-        version = int(ask("PRAGMA user_version"))
-        is_new = version == 0 and not ask("SELECT count(*) FROM sqlite_master")
-        if not is_new and ask("PRAGMA application_id") != APPLICATION_ID:
+        version = int(ask("user_version"))
+        if ask("application_id") != APPLICATION_ID:
             raise StorageError(StorageProblem.DATABASE_FOREIGN, path=self.path)
         if version > VERSION:
             raise StorageError(StorageProblem.DATABASE_NEWER, path=self.path)
-        if (verdict := ask("PRAGMA quick_check(1)")) != "ok":
-            raise StorageError(StorageProblem.DATABASE_DAMAGED, path=self.path, reason=verdict)
+        if self.path.stat().st_size < int(ask("page_count")) * int(ask("page_size")):
+            raise sqlite3.DatabaseError("its end is cut off")
+        if (verdict := ask("quick_check(1)")) != "ok":
+            raise sqlite3.DatabaseError(verdict)
         return version
+
+    @contextmanager
+    def _failures_named(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the bytes that it met.
+            reason = error.object.decode(errors="replace")
+            raise StorageError(
+                StorageProblem.DATABASE_DAMAGED, path=self.path, reason=reason
+            ) from error
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            problem = _FAILURES.get(code, StorageProblem.DATABASE_DAMAGED)
+            raise StorageError(problem, path=self.path, reason=error) from error
+        except OSError as error:
+            problem = StorageProblem.DATABASE_UNWRITABLE
+            raise StorageError(problem, path=self.path, reason=error.strerror) from error
+
+
+@contextmanager
+def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+    existing = f"{path.absolute().as_uri()}?mode=rw"
+    with closing(
+        sqlite3.connect(existing, BUSY_SECONDS, isolation_level=None, uri=True)
+    ) as connection:
+        connection.row_factory = sqlite3.Row
+        for setting in ("foreign_keys = ON", "trusted_schema = OFF", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {setting}")
+        connection.execute(f"BEGIN {mode}")
+        yield connection
+        connection.commit()
+
+
+@contextmanager
+def _whole_or_not_at_all(target: Path) -> Iterator[Path]:
+    part = target.with_suffix(".part")
+    try:
+        part.unlink(missing_ok=True)
+        yield part
+        part.replace(target)
+    finally:
+        part.unlink(missing_ok=True)

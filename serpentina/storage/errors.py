@@ -4,26 +4,31 @@ from scoring.errors import InputError, Problem
 
 
 class StorageProblem(Problem):
-    BACKUP_DAMAGED = auto()
-    BACKUP_FOREIGN = auto()
-    BACKUP_NEWER = auto()
     DATABASE_BUSY = auto()
     DATABASE_DAMAGED = auto()
+    DATABASE_EMPTY = auto()
     DATABASE_FOREIGN = auto()
     DATABASE_NEWER = auto()
     DATABASE_UNWRITABLE = auto()
+    NO_TEMPORARY_SPACE = auto()
 
 
 class StorageError(InputError):
-    """A database or a backup that cannot be used. It is left as it was."""
+    """Nothing could be stored, and the same may work later. The database is left as it was."""
+
+
+class BackupProblem(Problem):
+    BACKUP_DAMAGED = auto()
+    BACKUP_FOREIGN = auto()
+    BACKUP_NEWER = auto()
 
 
 class MatchProblem(Problem):
     BAD_POINTS = auto()
-    DEAL_CHANGED = auto()
-    MATCH_MOVED_ON = auto()
+    MATCH_DAMAGED = auto()
     NAME_MISSING = auto()
+    NAME_TAKEN = auto()
     NAME_TOO_LONG = auto()
     NAMES_ALIKE = auto()
-    NO_SUCH_MATCH = auto()
-    UNEXPECTED = auto()
+    NO_SUCH_DEAL = auto()
+    PLAYED_EACH_OTHER = auto()

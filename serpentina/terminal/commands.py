@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -48,10 +49,11 @@ def serve(
 ) -> None:
     """Start the app."""
     from serpentina.server.launch import launch
+    from serpentina.terminal.announcing import announce
 
     words = Words(language)
     try:
-        launch(lan, port, data_dir, not no_browser, words)
+        launch(lan, port, data_dir, not no_browser, partial(announce, words, lan))
     except InputError as error:
         raise SystemExit(words.error(error)) from None
 

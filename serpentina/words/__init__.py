@@ -12,6 +12,8 @@ from babel import Locale
 from scoring import Combination, NearMiss
 from scoring.errors import InputError
 
+READ_SERBIAN = {"sr", "hr", "bs", "cnr", "sh"}  # With Croatian, Bosnian and Montenegrin.
+
 
 class Language(StrEnum):
     ENGLISH = "en"
@@ -19,8 +21,11 @@ class Language(StrEnum):
 
     @classmethod
     def of_browser(cls, preferred: str | None) -> "Language":
-        """From a language tag, or the first one in an Accept-Language header."""
-        return cls.SERBIAN if re.match(r"sr\b", (preferred or "").lower()) else cls.ENGLISH
+        """The first in an Accept-Language header that we have, or have a close relative of."""
+        for tag in re.findall(r"(?:^|,)\s*([a-z]+)", (preferred or "").lower()):
+            if tag in READ_SERBIAN or tag == cls.ENGLISH:
+                return cls.SERBIAN if tag in READ_SERBIAN else cls.ENGLISH
+        return cls.ENGLISH
 
     @property
     def locale(self) -> str:

@@ -1,12 +1,11 @@
 import os
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.players import Player
 from tests.harness import Server, find_browser, open_app, start_browser
 
-expect.set_options(timeout=30_000)  # Generous: these tests check what happens, never how fast.
 # To the browser this name is no loopback, so its pages lack all that needs a secure context.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tests.pictures import EXAMPLE_PHOTO
 
-AFTER_A_DOUBLE_TAP_MS = 400
+expect.set_options(timeout=60_000)  # Generous: these tests check what happens, never how fast.
+AFTER_A_DOUBLE_TAP_MS = 420
 
 
 class Player:
@@ -17,17 +18,30 @@ class Player:
         return self.page.locator(f".app {selector}")
 
     def button(self, name):
-        scope = self["[role=dialog]"] if self["[role=dialog]"].count() else self[""]
+        scope = self[".dialog"] if self[".dialog"].count() else self[""]
         return scope.get_by_role("button", name=name).first
 
     def tap(self, target):
         """`target` is a button's name or a locator. Returns when the screen has answered."""
         target = self.button(target) if isinstance(target, str) else target
-        deafens = target.get_attribute("data-once") is not None
         target.tap() if self.has_touch else target.click()
+        self.settle()
+        self.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+
+    def settle(self):
         expect(self[""]).to_have_attribute("aria-busy", "false")
-        if deafens:
-            self.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    @property
+    def focused(self):
+        return self[":focus"]
+
+    def key(self, rank_or_suit):
+        return self[f".editor [data-keys*='{rank_or_suit[-1].lower()}']"]
 
     def send(self, photo=EXAMPLE_PHOTO, button=".shutter"):
         with self.page.expect_file_chooser() as choosing:
@@ -46,23 +60,23 @@ class Player:
         self.tap(self["[data-dialog=new_match]"])
         self["input[name=first]"].fill(first)
         self["input[name=second]"].fill(second)
-        self.tap(self["[role=dialog] .primary"])
+        self.tap(self[".dialog .primary"])
 
     def enter_points(self, points):
         self.tap(self["[data-dialog=points]"])
         self["input[name=points]"].fill(str(points))
-        self.tap(self["[role=dialog] .primary"])
+        self.tap(self[".dialog .primary"])
 
     def pick(self, rank, suit):
-        self[".ranks"].get_by_label(rank, exact=True).tap()
-        self.tap(self[f".suits [value={suit}]"])
+        self.key(rank).tap()
+        self.tap(self.key(suit))
 
     def cell(self, place):
         return self[".board .card"].nth(place)
 
     @property
     def cards(self):
-        return [card.get_attribute("data-card") for card in self[".board .card"].all()]
+        return [card.get_attribute("data-card") for card in self[".pinned .board .card"].all()]
 
     def sees(self, text):
         expect(self["main"]).to_contain_text(text)

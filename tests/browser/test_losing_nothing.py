@@ -1,9 +1,46 @@
 """Refreshes, restarts, dropped connections and second phones."""
 
+import sqlite3
+from contextlib import closing
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.pictures import example, saved
-from tests.tables import EXAMPLE_CARDS
+from tests.browser.players import AFTER_A_DOUBLE_TAP_MS
+from tests.pictures import EXAMPLE_PHOTO, example, saved
+from tests.tables import EXAMPLE, EXAMPLE_CARDS
+
+STREAMLIT_GIVES_UP_MS = 7000
+BAD_LINK = """(link) => {
+    const send = fetch, pause = () => new Promise((resolve) => setTimeout(resolve, 250));
+    window.link = link;
+    window.fetch = async (...given) => {
+        if (window.link === "down") throw new TypeError();
+        await pause();
+        const answer = await send(...given);
+        if (window.link === "losing answers") throw new TypeError();
+        return answer;
+    };
+}"""
+FIRST_UPLOAD_STALLS = """() => {
+    const { send, abort } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function (body) {
+        if (window.sent) send.call(this, body);
+        else this.abort = () => this.onloadend();
+        window.sent = body;
+    };
+}"""
+# The second click comes when the next screen is there, and is dated as a quick finger's would be.
+DOUBLE_TAP = """async (button) => {
+    const { x, y, width, height } = button.getBoundingClientRect(), root = button.getRootNode();
+    const at = { clientX: x + width / 2, clientY: y + height / 2, bubbles: true, detail: 1 };
+    const [first, second] = [new MouseEvent("click", at), new MouseEvent("click", at)];
+    button.dispatchEvent(first);
+    while (button.isConnected) await new Promise(requestAnimationFrame);
+    const next = root.elementFromPoint(at.clientX, at.clientY);
+    next.dispatchEvent(second);
+    return next.closest("[data-do]").dataset.do;
+}"""
 
 
 def test_a_half_corrected_deal_survives_a_refresh_and_a_restart(ana, server):
@@ -24,15 +61,81 @@ def test_a_half_corrected_deal_survives_a_refresh_and_a_restart(ana, server):
     ana.sees_totals(5, 12)
 
 
-def test_a_tap_made_while_the_server_is_down_arrives_later(ana, server):
+def test_a_tap_made_long_into_an_outage_arrives_later(ana, server):
+    ana.start_match()
+    ana.photograph()
+    server.kill()
+    ana.page.wait_for_timeout(STREAMLIT_GIVES_UP_MS)
+    ana[".record"].tap()
+    expect(ana[".when-offline"]).to_be_visible()
+    server.start()
+    ana.sees_totals(14, 0)
+    expect(ana[".trouble"]).to_be_hidden()
+
+
+def test_taps_wait_through_a_new_key(ana, server):
     ana.start_match()
     ana.photograph()
     server.kill()
     ana[".record"].tap()
-    expect(ana[".offline"]).to_be_visible()
+    server.environment["SERPENTINA_KEY"] = "another key for the tests"
     server.start()
+    expect(ana[".when-locked-out"]).to_be_visible()
+    ana.page.goto(server.link)
     ana.sees_totals(14, 0)
-    expect(ana[".offline"]).to_be_hidden()
+
+
+@pytest.mark.parametrize("link", ["slow", "down", "losing answers"])
+def test_twelve_cards_tapped_ahead_of_the_screen_all_count(ana, link):
+    ana.tap("Tap in the cards")
+    ana.page.evaluate(BAD_LINK, link)
+    for card in EXAMPLE_CARDS:
+        ana.key(card[:-1]).tap()
+        ana.key(card[-1]).tap()
+    if link == "down":
+        expect(ana[".typed-ahead"]).to_contain_text("5♥ J♦ 2♣")
+    ana.page.evaluate("window.link = 'good'")
+    expect(ana[".total"]).to_have_text("14")
+    assert ana.cards == EXAMPLE_CARDS
+
+
+@pytest.mark.parametrize("what", ["tap", "photo"])
+def test_what_cannot_be_stored_stays_in_the_page_with_the_reason(ana, server, what):
+    ana.start_match()
+    if what == "tap":
+        ana.photograph()
+    with closing(sqlite3.connect(server.folder / "serpentina.sqlite")) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        ana[".record"].tap() if what == "tap" else ana.send()
+        expect(ana[".reason:visible"]).to_contain_text("Another program is holding the database")
+    expect(ana[".sum" if what == "tap" else ".total"].first).to_have_text("14")
+
+
+def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
+    stalled = []
+    ana.page.route("**/api/photo", lambda route: stalled.append(route.request.headers))
+    ana.send()
+    while not stalled:
+        ana.page.wait_for_timeout(50)
+    ana.tap("Drop this photo")
+    late = {"X-Message": stalled[0]["x-message"]}
+    photo = EXAMPLE_PHOTO.read_bytes()
+    assert ana.page.request.post(f"{server.origin}/api/photo", headers=late, data=photo).ok
+    ana.page.unroute_all(behavior="ignoreErrors")
+    ana.page.reload()
+    ana.tap("Rules")
+    ana.tap("Play")
+    expect(ana[".shutter"]).to_be_visible()
+
+
+def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana):
+    ana.page.evaluate("() => { File.prototype.arrayBuffer = () => Promise.reject(new Error()); }")
+    ana.send()
+    expect(ana[".when-unreadable"]).to_be_visible()
+    ana.page.evaluate("delete File.prototype.arrayBuffer")
+    ana.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    ana.send(button="[data-local=pickAgain]")
+    expect(ana[".total"]).to_have_text("14")
 
 
 def test_a_photo_that_did_not_get_through_is_kept_and_sent_again(ana):
@@ -45,22 +148,14 @@ def test_a_photo_that_did_not_get_through_is_kept_and_sent_again(ana):
     expect(ana[".total"]).to_have_text("14")
 
 
-def test_a_large_photo_is_shrunk_to_2560_pixels_before_it_is_sent(ana):
-    ana.page.evaluate(
-        """() => {
-            const send = XMLHttpRequest.prototype.send;
-            XMLHttpRequest.prototype.send = function (body) {
-                window.sent = body;
-                send.call(this, body);
-            };
-        }"""
-    )
-    ana.photograph(saved(example().resize((4000, 3000))))
+def test_on_a_slow_link_a_large_photo_gives_way_to_a_smaller_copy(ana):
+    ana.page.evaluate(FIRST_UPLOAD_STALLS)
+    ana.photograph(saved(example().resize((4000, 3000)), quality=100))
     assert ana.page.evaluate("createImageBitmap(window.sent).then(({width}) => width)") == 2560
     assert ana.cards == EXAMPLE_CARDS
 
 
-def test_a_double_tap_records_once(ana):
+def test_a_double_click_by_script_records_once(ana):
     ana.start_match()
     ana.photograph()
     ana[".record"].evaluate("button => { button.click(); button.click(); }")
@@ -68,10 +163,36 @@ def test_a_double_tap_records_once(ana):
     expect(ana[".progress"]).to_contain_text("2/8")
 
 
+@pytest.mark.parametrize("button", ["the swap's Cancel", "the last suit"])
+def test_a_double_tap_does_not_land_on_the_next_screen(ana, button):
+    ana.start_match()
+    ana.photograph()
+    ana.tap(ana.cell(3))
+    if button == "the last suit":
+        ana.tap(ana.key("8"))
+        target = ana[".suits button"].last
+    else:
+        ana.tap("Swap with another card")
+        target = ana.button("Cancel")
+    assert target.evaluate(DOUBLE_TAP) in ("record", "speak", "go")
+    ana.settle()
+    expect(ana[".scoreboard"]).to_contain_text("Director")
+    ana.sees_totals(0, 0)
+
+
+def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
+    ana.tap("Type the cards")
+    ana["textarea"].fill(EXAMPLE)
+    ana.page.touchscreen.tap(180, 620)
+    ana.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    ana.tap("Count")
+    expect(ana[".total"]).to_have_text("14")
+
+
 def test_two_phones_confirm_one_deal_and_both_show_it_once(join):
     ana, boris = join(), join()
     ana.start_match()
-    boris.sees_totals(0, 0)
+    boris.tap("Join Ana – Boris, deal 1")
     for player in (ana, boris):
         player.photograph()
     buttons = [player[".record"].element_handle() for player in (ana, boris)]

@@ -1,11 +1,17 @@
 """What players do between deals, on a 360 px phone."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.harness import LAPTOP
 from tests.pictures import saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
+
+SHARE_SHEET = """() => {
+    navigator.canShare = () => true;
+    navigator.share = async (data) => { window.shared = data; };
+}"""
 
 
 def test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http(join):
@@ -25,7 +31,7 @@ def test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http(join):
     expect(ana[".shutter"]).to_be_in_viewport(ratio=1)
     expect(ana[".leading-role"]).to_contain_text("Boris")
     ana.photograph()
-    expect(ana["footer"]).to_contain_text("This is the same table as deal 1")
+    expect(ana["footer"]).to_contain_text("the same table as deal 1")
 
 
 def test_the_example_needs_no_match_and_can_become_its_first_deal(ana):
@@ -46,7 +52,7 @@ def test_a_line_lights_its_cards_on_the_board_and_the_photo(ana):
 def test_a_correction_and_its_undo(ana):
     ana.photograph()
     ana.tap(ana.cell(3))
-    expect(ana[".cut-out"]).to_have_js_property("naturalWidth", 200)
+    expect(ana[".cut-out image"]).to_be_visible()
     expect(ana[".alternatives .card"]).to_have_count(3)
     ana.pick("9", "S")
     expect(ana[".total"]).to_have_text("12")
@@ -90,8 +96,16 @@ def test_a_tied_match_goes_to_ten_deals(ana):
 
     ana.tap("Score sheet")
     with ana.page.expect_download() as download:
-        ana.page.get_by_text("Export as CSV").tap()
-    assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 11
+        ana.page.get_by_text("Export for Excel").tap()
+    assert len(download.value.path().read_text(encoding="utf-16").splitlines()) == 11
+
+    ana.tap("Share the result")
+    with ana.page.expect_download() as download:
+        ana.tap("As a picture")
+    assert Image.open(download.value.path()).size == (1080, 900)
+    ana.page.evaluate(SHARE_SHEET)
+    ana.tap("As text")
+    assert ana.page.evaluate("shared.text").startswith("Serpentina: Ana 28 : 29 Boris")
 
 
 def test_serbian_comes_from_the_browser_and_can_be_switched(join):
@@ -131,7 +145,7 @@ def test_the_review_and_the_referee(join, locale, headline, complaint):
     ana.enter_points(0)
     ana.tap(ana["[data-dialog=type]"])
     ana["textarea"].fill(REVOKED)
-    ana.tap(ana["[role=dialog] .primary"])
+    ana.tap(ana[".dialog .primary"])
     review_from(0)
     expect(ana[".revoke"]).to_contain_text(complaint)
 
@@ -149,5 +163,6 @@ def test_a_laptop_sends_what_its_webcam_sees(join):
     laptop.page.wait_for_function("window.serpentina.hasWebcam")
     laptop.tap("Photograph the table")
     expect(laptop["video"]).not_to_have_js_property("videoWidth", 0)
-    laptop.tap("Take the photo")
+    expect(laptop.focused).to_have_text("Take the photo")
+    laptop.press("Enter")
     laptop.sees("Too few face-up cards were seen")  # Chromium's test pattern holds none.

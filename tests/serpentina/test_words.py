@@ -60,7 +60,18 @@ def test_every_problem_has_words_and_every_error_message_a_problem(language):
 
 @pytest.mark.parametrize(
     ("preferred", "language"),
-    [("sr", "sr"), ("sr-Cyrl-RS", "sr"), ("SR-rs,en;q=0.8", "sr"), ("en,sr", "en"), (None, "en")],
+    [
+        ("sr", "sr"),
+        ("sr-Cyrl-RS", "sr"),
+        ("SR-rs,en;q=0.8", "sr"),
+        ("en,sr", "en"),
+        (None, "en"),
+        ("hr-HR,en", "sr"),
+        ("bs", "sr"),
+        ("cnr-ME", "sr"),
+        ("de-DE, de;q=0.9, sr;q=0.8, en;q=0.7", "sr"),
+        ("de,srn", "en"),
+    ],
 )
 def test_the_browser_chooses_the_language(preferred, language):
     assert Language.of_browser(preferred) == language

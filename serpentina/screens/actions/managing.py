@@ -1,84 +1,116 @@
-"""Starting, changing, ending and deleting matches."""
+"""Starting, joining, changing, ending and deleting matches."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Literal
-from uuid import uuid4
 
 from scoring import Runs
-from serpentina.screens.actions.recording import record, store
-from serpentina.screens.actions.visit import Visit
-from serpentina.storage import matches
-from serpentina.storage.records import Match, checked_names
+from serpentina.screens.actions.recording import record_if_due
+from serpentina.screens.actions.registry import action
+from serpentina.screens.device import Device
+from serpentina.screens.targets import Target, change_in
+from serpentina.storage import clock, listings, players
+from serpentina.storage.backup import merging
+from serpentina.storage.devices import Dialog
+from serpentina.storage.match import Match, new_id
+from serpentina.storage.names import checked_names, player_key
 
 Opener = Literal["first", "second"]  # Which of the form's two names directs the first deal.
 
 
-def start_match(visit: Visit, first: str, second: str, opener: Opener, runs: Runs) -> None:
-    """Started from a scored deal, the match takes that as its first."""
-    from_deal = visit.desk.draft is not None and visit.desk.page == "play"
-    match = _start(visit, _in_order(first, second, opener), runs)
-    if from_deal:
-        visit.catch_up()
-        record(visit, match.id, 1)
-
-
-def rematch(visit: Visit, match: str) -> None:
-    former = visit.match(match)
-    _start(visit, (former.names[1], former.names[0]), former.runs)
-
-
-def _start(visit: Visit, names: tuple[str, str], runs: Runs) -> Match:
-    match, draft = visit.current_match(), visit.desk.new
-    # Both players may start the same match, each on their own phone.
-    just_started = (
-        match
-        and (match.names, match.runs, match.is_over) == (names, runs, False)
-        and all(draft and deal.has_table_of(draft.deal) for deal in match.deals)
-    )
-    if not match or not just_started:
-        match = Match(uuid4().hex, names, datetime.now(UTC), runs)
-        matches.save(visit.connection, match)
-    _play(visit, match)
-    return match
-
-
-def change_match(
-    visit: Visit, match: str, first: str, second: str, opener: Opener, runs: Runs
+@action(Target.NOTHING)
+def start_match(
+    device: Device,
+    first: str,
+    second: str,
+    runs: Runs,
+    opener: Opener = "first",
+    another: bool = False,
 ) -> None:
-    stored = visit.match(match)
-    deals = tuple(deal if deal.runs is runs else deal.scored(runs) for deal in stored.deals)
-    if runs is not stored.runs:
-        visit.tell("rescored")
-    store(visit, replace(stored, names=_in_order(first, second, opener), runs=runs, deals=deals))
-    visit.desk.dialog = None
+    """Started from a scored deal, the match takes that as its first."""
+    names = _as_known(device, first, second, opener)
+    if not another and listings.under_way_between(device.connection, names):
+        device.state.dialog = Dialog("same_players", device.seen, names=names, runs=runs)
+        return
+    is_from_deal = not change_in(Target.BOARD, device.seen, device)
+    device.join(match := device.save(Match(new_id(), names, clock.now(), runs)))
+    if is_from_deal and device.state.new:
+        record_if_due(device, match)
 
 
-def end_match(visit: Visit, match: str) -> None:
-    stored = visit.match(match)
-    matches.save(visit.connection, replace(stored, ended_early=stored.standing.winner is None))
-    visit.desk.dialog = None
+@action(Target.NOTHING)
+def pick_player(device: Device, name: str, runs: Runs) -> None:
+    """The first name tapped directs first. The second starts the match."""
+    if not (dialog := device.state.dialog) or dialog.kind != "new_match":
+        return
+    if dialog.names in ((), (name,)):
+        dialog.names = () if dialog.names else (name,)
+    else:
+        start_match(device, dialog.names[0], name, runs)
 
 
-def resume(visit: Visit, match: str) -> None:
-    resumed = replace(visit.match(match), ended_early=False)
-    matches.save(visit.connection, resumed)
-    _play(visit, resumed)
+@action(Target.MATCH)
+def rematch(device: Device) -> None:
+    """If the other player has just tapped it too, this joins theirs."""
+    former = device.target
+    first, second = reversed(former.names)
+    begun = listings.under_way_between(device.connection, former.names)
+    if begun and not begun.standing.played and (match := device.load(begun.id)):
+        device.join(match)
+    else:
+        start_match(device, first, second, former.runs)
 
 
-def delete_match(visit: Visit, match: str) -> None:
-    matches.delete(visit.connection, match)
-    visit.desk.page, visit.desk.dialog, visit.desk.match = "matches", None, None
-    visit.tell("deleted")
+@action(Target.MATCH)
+def join(device: Device) -> None:
+    device.join(device.target)
 
 
-def _play(visit: Visit, match: Match) -> None:
-    matches.make_current(visit.connection, match.id)
-    visit.desk.page, visit.desk.dialog, visit.desk.match = "play", None, None
+@action(Target.SHEET)
+def resume(device: Device) -> None:
+    device.join(device.save(replace(device.target, ended_early=False)))
 
 
-def _in_order(first: str, second: str, opener: Opener) -> tuple[str, str]:
-    return checked_names(first, second) if opener == "first" else checked_names(second, first)
+@action(Target.SHEET)
+def change_match(device: Device, first: str, second: str, opener: Opener, runs: Runs) -> None:
+    match = device.target
+    names = _as_known(device, first, second, opener)
+    typed = checked_names(first, second)
+    for name in typed:  # A new spelling of a name here is meant for the player.
+        if name not in match.names and player_key(name) in map(player_key, match.names):
+            players.rename(device.connection, name, name)
+            match, names = device.target, _as_known(device, first, second, opener)
+    news = "rescored" if runs is not match.runs else None
+    device.save(replace(match, names=names).counted_as(runs), news)
+    device.state.dialog = None
 
 
-ACTIONS = (start_match, rematch, change_match, end_match, resume, delete_match)
+@action(Target.SHEET)
+def end_match(device: Device) -> None:
+    device.save(device.target.ended())
+    device.state.dialog = None
+
+
+@action(Target.SHEET)
+def delete_match(device: Device) -> None:
+    device.save(replace(device.target, deleted=True), "deleted")
+    device.state.page, device.state.dialog, device.state.viewed = "matches", None, None
+
+
+@action(Target.SHEET)
+def undelete_match(device: Device) -> None:
+    match = device.save(replace(device.target, deleted=False), "undeleted")
+    device.state.page, device.state.viewed = "sheet", match.id
+
+
+@action(Target.SHEET)
+def settle_conflict(device: Device, copy: str, which: merging.Keep) -> None:
+    if (other := device.load(copy)) and other.copy_of == device.seen.match:
+        merging.settle(device.connection, other, which, device.id)
+        device.tell(f"kept_{which}")
+
+
+def _as_known(device: Device, first: str, second: str, opener: Opener) -> tuple[str, str]:
+    one, other = (
+        players.known_as(device.connection, name) or name for name in checked_names(first, second)
+    )
+    return (one, other) if opener == "first" else (other, one)

@@ -1,52 +1,73 @@
-"""Moving between screens."""
+"""Moving between screens. None of this changes a match."""
 
-from serpentina.screens.actions.visit import Visit
-from serpentina.storage.desks import Desk, Dialog, Page
+from serpentina.screens.actions.registry import action
+from serpentina.screens.device import Device
+from serpentina.screens.targets import Target
+from serpentina.storage.devices import DeviceState, Dialog, DialogKind, Page
 from serpentina.words import Language
 
 
-def go(visit: Visit, page: Page, match: str | None = None) -> None:
-    desk = visit.desk
-    desk.page, desk.match, desk.dialog, desk.listed_pages = page, match, None, 1
+@action(Target.NOTHING)
+def go(device: Device, page: Page, match: str | None = None, player: str | None = None) -> None:
+    state = device.state
+    _leave_editor(state)
+    state.page, state.viewed, state.player = page, match, player
+    state.dialog, state.listed_pages = None, 1
 
 
-def ask(visit: Visit, dialog: Dialog) -> None:
-    visit.desk.dialog = dialog
+@action(Target.NOTHING)
+def ask(
+    device: Device, dialog: DialogKind, number: int = 0, to: int = 0, points: int | None = None
+) -> None:
+    device.state.dialog = Dialog(dialog, device.seen, number, to, points)
 
 
-def show_review(visit: Visit) -> None:
-    if draft := visit.desk.draft:
-        draft.reviewing, draft.selected, draft.swapping = True, None, False
+@action(Target.DRAFT)
+def show_review(device: Device) -> None:
+    _leave_editor(device.state)
+    device.draft.reviewing, device.draft.choosing_corner = True, False
 
 
-def list_more(visit: Visit) -> None:
-    visit.desk.listed_pages += 1
+@action(Target.NOTHING)
+def list_more(device: Device) -> None:
+    device.state.listed_pages += 1
 
 
-def speak(visit: Visit, language: Language) -> None:
-    visit.desk.language = language
+@action(Target.NOTHING)
+def speak(device: Device, language: Language) -> None:
+    device.state.language = language
 
 
-def dismiss(visit: Visit) -> None:
-    visit.desk.notice = None
+@action(Target.NOTHING)
+def dismiss(device: Device) -> None:
+    device.state.notice = None
 
 
-def back(visit: Visit) -> None:
+@action(Target.NOTHING)
+def back(device: Device) -> None:
     """Closes the innermost thing that is open."""
-    desk, draft = visit.desk, visit.desk.draft
-    if desk.dialog:
-        desk.dialog = None
+    state, draft = device.state, device.state.draft
+    if state.dialog:
+        state.dialog = None
+    elif draft and draft.choosing_corner:
+        draft.choosing_corner = False
     elif draft and (draft.selected is not None or draft.reviewing):
-        draft.selected, draft.displaced, draft.swapping, draft.reviewing = None, None, False, False
-    elif desk.page == "deal":
-        desk.page = "sheet"
+        _leave_editor(state)
+    elif state.page == "deal":
+        state.page = "sheet"
     else:
-        go(visit, "matches" if desk.page == "sheet" and desk.match else "play")
+        from_list = state.page == "player" or (
+            state.page == "sheet" and state.viewed not in (None, state.match)
+        )
+        go(device, "matches" if from_list else "play")
 
 
-def can_go_back(desk: Desk) -> bool:
-    within_deal = desk.draft and (desk.draft.selected is not None or desk.draft.reviewing)
-    return bool(desk.dialog or within_deal or desk.page != "play")
+def can_go_back(state: DeviceState) -> bool:
+    within_deal = state.draft and (state.draft.selected is not None or state.draft.reviewing)
+    return bool(state.dialog or within_deal or state.page != "play")
 
 
-ACTIONS = (go, ask, show_review, list_more, speak, dismiss, back)
+def _leave_editor(state: DeviceState) -> None:
+    if draft := state.draft:
+        draft.finish_card()
+        draft.select(None)

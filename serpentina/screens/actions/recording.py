@@ -1,99 +1,144 @@
-"""Putting deals on the score sheet, and changing them there.
-
-Each action names the match and the deal that its button showed, since another phone may have
-moved the match on in the meantime.
-"""
+"""Putting deals on the score sheet, and changing them there."""
 
 from dataclasses import replace
 
 from scoring.errors import InputError
-from scoring.match import director_of
-from serpentina.screens.actions.board import typed_points
-from serpentina.screens.actions.visit import Visit, is_recordable, with_deal
-from serpentina.storage import matches
-from serpentina.storage.desks import Draft
-from serpentina.storage.errors import MatchProblem
-from serpentina.storage.records import Deal, Match
+from serpentina.screens.actions.registry import action
+from serpentina.screens.decisions import Step, next_step, twin_of
+from serpentina.screens.device import Device
+from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.mending import mended
+from serpentina.screens.targets import Target, change_in
+from serpentina.storage import devices
+from serpentina.storage.deal import Deal, typed_points
+from serpentina.storage.devices import Dialog, Mending
+from serpentina.storage.draft import Draft
+from serpentina.storage.match import Match
 
 
-def record(visit: Visit, match: str, number: int, replacing: bool = False) -> None:
-    draft, current = visit.desk.new, visit.current_match()
-    if not draft or not is_recordable(draft.deal):
+@action(Target.SHEET | Target.BOARD)
+def record(device: Device, despite: Step = Step.RECORD) -> None:
+    """As the next deal. `despite` is the warning that the player has answered, if any."""
+    record_if_due(device, device.target, despite)
+
+
+def record_if_due(device: Device, match: Match, despite: Step = Step.RECORD) -> None:
+    draft = device.draft
+    step = next_step(draft, match, twin_of(device.connection, draft))
+    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.SETTLE_RIVAL)
+    if is_offered and step in (Step.RECORD, despite) and draft.match == match.id:
+        _add(device, match, draft.deal)
+        device.state.new = None
+
+
+@action(Target.SHEET)
+def record_points(device: Device, points: str) -> None:
+    _add(device, device.target, Deal(points=typed_points(points), agreed=True))
+    device.state.dialog = None
+
+
+def _add(device: Device, match: Match, deal: Deal) -> None:
+    if match.is_over or match.deleted:
+        raise InputError(ScreenProblem.MATCH_CHANGED)
+    number = match.next_number
+    match = match.with_deal_inserted(number, deal)
+    points = match.deal(number).points or 0
+    device.save(match, "recorded", number=number, name=match.director(number), count=points)
+
+
+@action(Target.SHEET | Target.BOARD)
+def replace_deal(device: Device) -> None:
+    """Saves a correction, or puts this table in the place of the one that another phone saw."""
+    draft, state = device.draft, device.state
+    if draft.deal.is_recordable:
+        corrected = device.target.with_deal_replaced(draft.number, draft.deal)
+        device.save(corrected, "corrected", number=draft.number)
+        _close(device, draft)
+        state.dialog = None
+
+
+@action(Target.DRAFT)
+def agree(device: Device, points: str) -> None:
+    """On a recorded deal the dialog's Save is the last word."""
+    draft = device.draft
+    draft.change(replace(draft.deal, points=typed_points(points), agreed=True))
+    device.state.dialog = None
+    if not draft.recorded:
         return
-    if not current or current.id != match:
-        raise InputError(MatchProblem.MATCH_MOVED_ON)
-    is_next = number == len(current.deals) + 1 and not current.is_over
-    if 1 <= number <= len(current.deals) and not replacing:
-        draft.number = number  # The screen now asks what to do.
-    elif is_next or 1 <= number <= len(current.deals):
-        deal = draft.deal.scored(current.runs)
-        name = current.names[director_of(number)]
-        visit.tell("recorded", number=number, name=name, count=deal.points or 0)
-        store(visit, with_deal(current, number, deal))
-        visit.desk.new = None
+    if problem := change_in(Target.SHEET, device.seen, device):
+        device.complain(InputError(problem))
     else:
-        raise InputError(MatchProblem.MATCH_MOVED_ON)
+        replace_deal(device)
 
 
-def record_points(visit: Visit, match: str, number: int, points: str) -> None:
-    visit.desk.new = Draft(Deal(points=typed_points(points), agreed=True), match, number)
-    visit.desk.dialog = None
-    record(visit, match, number)
+@action(Target.DRAFT)
+def discard(device: Device) -> None:
+    device.set_aside(draft := device.draft)
+    _close(device, draft)
+    if device.state.set_aside is draft:
+        device.tell("discarded")
 
 
-def discard(visit: Visit) -> None:
-    if visit.desk.page == "deal":
-        visit.desk.opened = None
+def _close(device: Device, draft: Draft) -> None:
+    if draft.recorded:
+        device.state.opened = None
     else:
-        visit.desk.new = None
-    visit.desk.dialog = None
+        device.state.new = None
 
 
-def open_deal(visit: Visit, match: str, number: int) -> None:
-    desk, deals = visit.desk, visit.match(match).deals
-    if desk.opened and desk.opened.deal != desk.opened.recorded:
-        if (desk.opened.match, desk.opened.number) != (match, number):
-            visit.tell("unsaved_correction", number=desk.opened.number)
-    elif 1 <= number <= len(deals):
-        desk.opened = Draft(deals[number - 1], match, number, recorded=deals[number - 1])
+@action(Target.NOTHING)
+def bring_back(device: Device, draft: str) -> None:
+    state = device.state
+    if not (kept := state.set_aside) or kept.id != draft:
+        raise InputError(ScreenProblem.BOARD_CHANGED)
+    state.set_aside = None
+    if kept.recorded:
+        state.opened, state.page, state.viewed = kept, "deal", kept.match
     else:
-        raise InputError(MatchProblem.MATCH_MOVED_ON)
-    desk.page, desk.match = "deal", desk.opened.match
+        device.put_on_table(kept)
 
 
-def save_correction(visit: Visit) -> None:
-    draft = visit.desk.opened
-    if not draft or not draft.match or not is_recordable(draft.deal):
-        return
-    match = visit.match(draft.match)
-    stored = match.deals[draft.number - 1]
-    if draft.recorded and replace(stored, start=draft.recorded.start) != draft.recorded:
-        draft.recorded = stored
-        visit.complain(InputError(MatchProblem.DEAL_CHANGED, points=stored.points))
-        return
-    visit.tell("corrected", number=draft.number)
-    store(visit, with_deal(match, draft.number, draft.deal))
-    visit.desk.opened = None
+@action(Target.SHEET)
+def take_waiting_deal(device: Device) -> None:
+    match = device.target
+    if not (
+        deal := devices.waiting_deal(device.connection, match.id, match.next_number, device.id)
+    ):
+        raise InputError(ScreenProblem.BOARD_CHANGED)
+    device.begin(deal)
 
 
-def take_back(visit: Visit, match: str, number: int) -> None:
-    """Undoes the last deal, which returns to the table unless another lies there."""
-    desk, stored = visit.desk, visit.match(match)
-    desk.dialog = None
-    if number != len(stored.deals) or not stored.deals:
-        visit.complain(InputError(MatchProblem.MATCH_MOVED_ON))
-        return
-    if not desk.new and stored == visit.current_match():
-        visit.begin(stored.deals[-1])
-        visit.save_desk()  # Or its photo would go with the deal.
-    matches.save(visit.connection, replace(stored, deals=stored.deals[:-1]))
-    visit.tell("taken_back", number=number)
+@action(Target.MATCH)
+def open_deal(device: Device, deal: str) -> None:
+    state, match = device.state, device.target
+    if state.opened and state.opened.is_changed:
+        if (state.opened.match, state.opened.deal.id) != (match.id, deal):
+            device.tell("unsaved_correction", number=state.opened.number)
+    elif number := match.number_of(Deal(id=deal)):
+        state.opened = Draft(match.deal(number), match.id, number, recorded=match.deal(number))
+    else:
+        raise InputError(ScreenProblem.MATCH_CHANGED)
+    state.page, state.viewed = "deal", state.opened.match
 
 
-def store(visit: Visit, match: Match) -> None:
-    matches.save(visit.connection, match)
-    if surplus := len(match.deals) - match.standing.played:
-        visit.tell("surplus", count=surplus)
+@action(Target.SHEET)
+def plan_forgotten(device: Device, points: str) -> None:
+    to = len(device.target.deals) or 1
+    device.state.dialog = Dialog("insert", device.seen, to=to, points=typed_points(points))
 
 
-ACTIONS = (record, record_points, discard, open_deal, save_correction, take_back)
+@action(Target.SHEET)
+def mend(device: Device, how: Mending, number: int, to: int, points: int | None = None) -> None:
+    state, match = device.state, device.target
+    uses_draft = how == "insert" and points is None
+    if uses_draft and (problem := change_in(Target.BOARD, device.seen, device)):
+        raise InputError(problem)
+    after = mended(match, Dialog(how, device.seen, number, to, points), device)
+    saved = device.save(after, f"mended_{how}")
+    state.dialog = None
+    if uses_draft:
+        state.new = None
+    elif how == "undo" and not state.new:
+        device.put_on_table(Draft(match.deals[-1], saved.id, saved.next_number))
+    elif state.page == "deal":
+        state.page = "sheet"

@@ -1,40 +1,39 @@
 """What the screen says about the deal that is open."""
 
 from functools import cached_property
+from sqlite3 import Connection
 
 from scoring import Card, Runs, score
-from scoring.match import director_of
-from serpentina.screens.actions.visit import is_recordable, open_doubts
+from serpentina.screens.decisions import next_step, twin_of
 from serpentina.screens.views.photo import PhotoView
-from serpentina.storage.desks import Draft
-from serpentina.storage.records import Deal, Match
+from serpentina.storage.deal import Deal
+from serpentina.storage.draft import Draft
+from serpentina.storage.match import Match
 
 ALTERNATIVES = 3
 
 
 class DealView:
-    def __init__(self, draft: Draft, match: Match | None) -> None:
-        self.draft, self.deal, self.match = draft, draft.deal, match
+    def __init__(self, connection: Connection, draft: Draft, match: Match | None) -> None:
+        self.draft, self.deal, self.match = draft, draft.shown, match
+        self.is_editing = draft.selected is not None
         self.table = self.deal.table
         self.score = score(self.table, self.deal.runs) if self.table else None
-        self.doubts = open_doubts(self.deal)
-        self.is_recordable = is_recordable(self.deal)
-        self.photo = PhotoView(self.deal.sighting) if self.deal.sighting else None
-        self.unsure = [
-            cell
-            for cell, sight in enumerate(self.deal.sights)
-            if sight and sight.unsure and self.deal.cards[cell]
-        ]
-        self.gaps = [cell for cell, card in enumerate(self.deal.cards) if not card]
-        self.points_only = self.is_recordable and not self.table and draft.selected is None
+        self.doubts, self.unsure = self.deal.open_doubts, self.deal.unsure
+        self.photo = PhotoView(self.deal.photo) if self.deal.photo else None
+        self.points_only = self.deal.is_points_only and not self.is_editing
+        self.twin = None if self.is_editing else twin_of(connection, draft)
+        self.step = next_step(draft, match, self.twin)
+        self.can_be_added = bool(match and not match.is_over)
+        self.can_be_inserted = bool(
+            match and match.deals and not draft.recorded and self.deal.is_recordable
+        )
 
     @property
     def names(self) -> tuple[str, str] | None:
         """The Director's and the Defender's."""
-        if not self.match:
-            return None
-        director = director_of(self.draft.number)
-        return self.match.names[director], self.match.names[1 - director]
+        match, number = self.match, self.draft.number
+        return (match.director(number), match.director(number + 1)) if match else None
 
     @cached_property
     def other_readings(self) -> list[tuple[Runs, int]]:
@@ -45,17 +44,11 @@ class DealView:
 
     @property
     def rival(self) -> Deal | None:
-        """What another phone has recorded in this deal's place."""
-        deals = self.match.deals if self.match and not self.draft.recorded else ()
-        return deals[self.draft.number - 1] if self.draft.number <= len(deals) else None
-
-    @property
-    def repeats_last(self) -> bool:
-        deals = self.match.deals if self.match else ()
-        return bool(deals) and deals[-1].has_table_of(self.deal)
+        """What has been recorded in this deal's place."""
+        return self.match.deal(self.draft.number) if self.match else None
 
     def alternatives(self, cell: int) -> list[Card]:
-        sight, displaced = self.deal.sights[cell], self.draft.displaced or (None, None)
-        likely = dict.fromkeys([displaced[1], *(sight.candidates if sight else ())])
-        ruled_out = (displaced[0], self.deal.cards[cell])
+        spot, displaced = self.deal.spots[cell], self.draft.displaced or (None, None)
+        likely = dict.fromkeys([displaced[1], *(spot.candidates if spot else ())])
+        ruled_out = (displaced[0], self.draft.deal.cards[cell])
         return [card for card in likely if card and card not in ruled_out][:ALTERNATIVES]

@@ -3,21 +3,22 @@
 import numpy as np
 
 from scoring.table import COLUMNS
-from serpentina.storage.records import Corners, Sighting
+from serpentina.storage.deal import Corners, DealPhoto
+from vision.geometry import axes
 
 ROOM = 0.04  # Round the cards, as a share of their span.
 
 
 class PhotoView:
-    def __init__(self, sighting: Sighting) -> None:
-        self.sighting = sighting
-        self.url = f"api/photos/{sighting.photo}.jpg"
+    def __init__(self, photo: DealPhoto) -> None:
+        self.photo = photo
+        self.url = f"api/photos/{photo.id}.jpg"
         self.is_turned = self._rows_run_down()
-        quads = [*(sight.corners for sight in sighting.cells if sight), *sighting.strays]
-        whole = np.array([(0, 0), sighting.size], float)
+        quads = [spot.corners for spot in (*photo.cells, *photo.strays) if spot]
+        whole = np.array([(0, 0), photo.size], float)
         corners = np.concatenate(quads) if quads else whole
         # A gap at the end of both rows lies outside the cards that were found.
-        room = np.ptp(corners, axis=0).max() * (ROOM if all(sighting.cells) else 6 * ROOM)
+        room = np.ptp(corners, axis=0).max() * (ROOM if all(photo.cells) else 6 * ROOM)
         (left, top), (right, bottom) = np.clip(
             [corners.min(0) - room, corners.max(0) + room], *whole
         )
@@ -27,8 +28,8 @@ class PhotoView:
 
     def _rows_run_down(self) -> bool:
         along = np.zeros(2)
-        for row in (self.sighting.cells[:COLUMNS], self.sighting.cells[COLUMNS:]):
-            if centres := [np.mean(sight.corners, axis=0) for sight in row if sight]:
+        for row in (self.photo.cells[:COLUMNS], self.photo.cells[COLUMNS:]):
+            if centres := [np.mean(spot.corners, axis=0) for spot in row if spot]:
                 along += centres[-1] - centres[0]
         return bool(abs(along[1]) > abs(along[0]))
 
@@ -37,7 +38,10 @@ class PhotoView:
         return " ".join(f"{x},{y}" for x, y in corners)
 
     def cut_out(self, cell: int) -> str | None:
-        if not (sight := self.sighting.cells[cell]):
+        """The SVG matrix that lays this cell's part of the photo upright on a unit square."""
+        if not (spot := self.photo.cells[cell]):
             return None
-        corners = "&".join(f"corner={x},{y}" for x, y in sight.corners)
-        return f"api/photos/{self.sighting.photo}/card.jpg?{corners}"
+        quad = np.array(spot.corners)
+        straighten = np.linalg.pinv(axes(quad))
+        shift = 0.5 - quad.mean(0) @ straighten
+        return " ".join(f"{number:.6g}" for number in (*straighten.flat, *shift))

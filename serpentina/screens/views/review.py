@@ -7,9 +7,9 @@ from scoring import Table, review
 from scoring.play import CORNERS, snake
 from scoring.referee import Revoke
 from scoring.table import CELLS
-from serpentina.storage.records import Deal
+from serpentina.storage.draft import Draft
 
-_remembered_review = lru_cache(32)(review)  # The screen is drawn again every few seconds.
+_remembered_review = lru_cache(32)(review)  # The screen is drawn again every second.
 
 
 class Snake(NamedTuple):
@@ -26,14 +26,14 @@ def snake_of(start: tuple[int, int]) -> Snake:
 class ReviewView:
     corners = tuple(map(CELLS.index, CORNERS))
 
-    def __init__(self, deal: Deal, table: Table) -> None:
-        self.sights = dict(zip(CELLS, deal.sights, strict=True))
-        self.snake = snake_of(deal.start) if deal.start else None
-        self.result = _remembered_review(table, deal.runs, deal.start) if deal.start else None
+    def __init__(self, draft: Draft, table: Table) -> None:
+        deal = draft.deal
+        start = None if draft.choosing_corner else deal.start
+        self.unsure = deal.unsure
+        self.snake = snake_of(start) if start else None
+        self.result = _remembered_review(table, deal.runs, start) if start else None
 
     def to_check(self, revoke: Revoke) -> list[int]:
         """The cells read with doubt on which this complaint rests."""
         cells = [play.cell for play in (revoke.lead, revoke.answer, *revoke.could_have_followed)]
-        return [
-            CELLS.index(cell) for cell in cells if (sight := self.sights[cell]) and sight.unsure
-        ]
+        return [cell for cell in map(CELLS.index, cells) if cell in self.unsure]

@@ -1,81 +1,109 @@
 """Chooses and fills the screen that a device should show."""
 
-from copy import deepcopy
+import logging
+from dataclasses import replace
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import segno
 from markupsafe import Markup
 
 from scoring import Runs, score
+from scoring.errors import InputError
 from scoring.notation import WORKED_EXAMPLE
 from serpentina.screens.actions.navigation import can_go_back
-from serpentina.screens.actions.visit import Visit
-from serpentina.screens.views.chart import chart_of
+from serpentina.screens.device import Device
+from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.views import matches, sheet
 from serpentina.screens.views.deal import DealView
-from serpentina.screens.views.history import history_of
+from serpentina.screens.views.dialogs import dialog_facts
+from serpentina.screens.views.notices import notices_for
 from serpentina.screens.views.review import ReviewView, snake_of
-from serpentina.screens.views.templates import rendered
-from serpentina.server.gate import is_loopback
-from serpentina.server.site import Site
-from serpentina.storage import matches
-from serpentina.storage.records import Match
+from serpentina.screens.views.templates import rendered, seen_of
+from serpentina.storage import devices, listings, players
+from serpentina.storage.database import Database
+from serpentina.storage.match import Match
 from serpentina.words import Language, Words
+
+MATCHES_OFFERED = 6
+
+
+class Surroundings(NamedTuple):
+    """What only the host knows."""
+
+    language: Language = Language.ENGLISH  # The browser's.
+    links: tuple[str, ...] = ()  # By which another phone gets in, the likeliest first.
+    lan_command: str = ""  # To run, if there are none.
 
 
 class Screen(NamedTuple):
     html: str
     language: Language
-    handled: list[str]
     can_go_back: bool = False
-    failed: bool = False
 
 
-def screen_for(site: Site, device: str, browser_language: Language, url: str) -> Screen:
-    with site.database().reading() as connection:
-        visit = Visit(connection, device)
-        stored = deepcopy(visit.desk)
-        visit.catch_up()
-        desk, match = visit.desk, visit.match_on_screen()
-        page, facts = _page(visit, match, site, url)
-    if desk != stored:
-        with site.database().writing() as connection:
-            visit = Visit(connection, device)
-            visit.catch_up()
-            visit.save_desk()
-    words = Words(Language(desk.language or browser_language))
-    html = rendered(page, words, desk=desk, match=match, **facts)
-    return Screen(html, words.language, desk.handled, can_go_back(desk))
+def draw(database: Database, device_id: str, surroundings: Surroundings) -> Screen:
+    words = Words(surroundings.language)
+    try:
+        with database.reading() as connection:
+            device = Device(connection, device_id)
+            words = Words(Language(device.state.language or words.language))
+            html = _html(device, surroundings, words)
+            return Screen(html, words.language, can_go_back(device.state))
+    except Exception as error:  # Whatever went wrong, the player gets words and not a traceback.
+        if not isinstance(error, InputError):
+            logging.getLogger(__name__).exception("The screen failed.")
+            error = InputError(ScreenProblem.UNEXPECTED)
+        return Screen(rendered("failure", words, reason=words.error(error)), words.language)
 
 
-def _page(visit: Visit, match: Match | None, site: Site, url: str) -> tuple[str, dict[str, Any]]:
-    desk = visit.desk
-    if draft := desk.draft:
-        view = DealView(draft, match if match and match.id == draft.match else None)
+def _html(device: Device, surroundings: Surroundings, words: Words) -> str:
+    state, match = device.state, device.match_on_screen()
+    page, facts = _page(device, match, surroundings)
+    seen = seen_of(match)
+    if draft := state.draft:
+        seen = replace(seen, draft=draft.id, board=draft.fingerprint)
+    if page == "player":
+        seen = replace(seen, player=facts["record"].name)
+    return rendered(
+        page,
+        words,
+        state=state,
+        match=match,
+        seen=seen,
+        notices=notices_for(device, match),
+        dialog=state.dialog and dialog_facts(device, state.dialog, words),
+        **facts,
+    )
+
+
+def _page(
+    device: Device, match: Match | None, surroundings: Surroundings
+) -> tuple[str, dict[str, Any]]:
+    state, connection = device.state, device.connection
+    if draft := state.draft:
+        view = DealView(connection, draft, match if match and match.id == draft.match else None)
         if draft.reviewing and view.table:
-            return "review", {"view": view, "review": ReviewView(draft.deal, view.table)}
+            return "review", {"view": view, "review": ReviewView(draft, view.table)}
         return "deal", {"view": view}
-    match desk.page:
+    if state.page == "player" and (name := players.known_as(connection, state.player or "")):
+        return "player", matches.player_facts(device, name)
+    match state.page:
+        case "sheet" if match:
+            return "sheet", sheet.sheet_facts(device, match)
         case "sheet":
-            is_current = match == visit.current_match()
-            return "sheet", {"chart": match and chart_of(match.standing), "is_current": is_current}
-        case "matches":
-            listed = matches.summaries(visit.connection)
-            return "matches", {"history": history_of(listed, desk.listed_pages)}
+            return "no_sheet", {"offered": listings.under_way(connection, MATCHES_OFFERED)}
+        case "matches" | "player":
+            return "matches", matches.overview_facts(device)
         case "rules":
             scores = {runs: score(WORKED_EXAMPLE, runs) for runs in Runs}
             return "rules", {"example": WORKED_EXAMPLE, "scores": scores, "snake": snake_of((0, 0))}
         case "phone":
-            return "phone", _invitation(site, url)
+            qr = [segno.make_qr(link) for link in surroundings.links[:1]]
+            codes = [Markup(code.svg_inline(omitsize=True, light="white", border=3)) for code in qr]
+            return "phone", {"surroundings": surroundings, "codes": codes}
+        case _ if match and not match.is_over:
+            waiting = devices.waiting_deal(connection, match.id, match.next_number, device.id)
+            return "play", {"live": True, "waiting": waiting, "offered": []}
         case _:
-            return "play", {}
-
-
-def _invitation(site: Site, url: str) -> dict[str, Any]:
-    here = urlsplit(url)
-    reached_by = [] if is_loopback(here.hostname) else [f"{here.scheme}://{here.netloc}"]
-    links = [site.link(origin) for origin in dict.fromkeys([*reached_by, *site.lan_origins])]
-    if not links or not site.key:
-        return {"links": [], "code": None}
-    code = segno.make_qr(links[0]).svg_inline(omitsize=True, light="white", border=3)
-    return {"links": links, "code": Markup(code)}
+            offered = listings.under_way(connection, MATCHES_OFFERED)
+            return "play", {"live": False, "waiting": None, "offered": offered}

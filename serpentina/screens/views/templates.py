@@ -1,15 +1,30 @@
 """Jinja, with escaping on: whatever players typed stays text."""
 
+import json
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from babel.dates import format_date
+from babel.dates import format_date, format_time
+from babel.numbers import format_decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoring import Rank, Runs, Suit
 from scoring.match import director_of
 from scoring.table import CELLS
+from serpentina.storage.changes import KEPT_FOR
+from serpentina.storage.devices import Seen
+from serpentina.storage.listings import Summary
+from serpentina.storage.match import Match
 from serpentina.words import Words
+
+
+def seen_of(match: Match | Summary | None) -> Seen:
+    if not match:
+        return Seen()
+    recorded = len(match.deals) if isinstance(match, Match) else match.standing.played
+    return Seen(match.id, match.revision, recorded + 1)
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("serpentina.screens"),
@@ -24,15 +39,27 @@ _TEMPLATES.globals.update(
     RANKS=list(Rank),
     READINGS=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
+    KEPT_DAYS=KEPT_FOR.days,
     director_of=director_of,
+    seen_of=seen_of,
 )
+_TEMPLATES.filters["as_json"] = lambda seen: json.dumps(asdict(seen))
 
 
 def rendered(template: str, words: Words, **facts: Any) -> str:
-    def day(moment: datetime) -> str:
-        return format_date(moment.astimezone(), "medium", words.language.locale)
+    locale = words.language.locale
 
-    return _TEMPLATES.get_template(f"{template}.html").render(w=words, day=day, **facts)
+    def day(moment: datetime) -> str:
+        return format_date(moment.astimezone(), "medium", locale)
+
+    def hour(moment: datetime) -> str:
+        return format_time(moment.astimezone().time(), "short", locale=locale)
+
+    def mean(value: float | None) -> str:
+        return "–" if value is None else format_decimal(value, "0.0", locale)
+
+    helpers = {"w": words, "day": day, "hour": hour, "mean": mean}
+    return _TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 
 def compile_all() -> None:

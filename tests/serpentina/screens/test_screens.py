@@ -1,68 +1,95 @@
-"""Taps at random on whatever the screens offer, from two phones."""
+"""What holds for every screen and every action."""
 
-from html.parser import HTMLParser
+import re
+import subprocess
+import sys
+from pathlib import Path
 from random import Random
 
 import pytest
 
+from serpentina import screens
+from serpentina.screens.actions import ACTIONS
 from serpentina.words import Language
-from tests.serpentina.screens.phones import Phone
+from tests.serpentina.phones import Phone, all_matches
 from tests.tables import EXAMPLE, REVOKED, WRAPAROUND
 
 NAMES = ["<b>x</b>", '"><i onclick=x>', "{name}", "Милица"]
+FOLDER = Path(screens.__file__).parent
 
 
-class Offers(HTMLParser):
-    def __init__(self, screen):
-        super().__init__()
-        self.actions = []
-        self.feed(screen)
-
-    def handle_starttag(self, tag, attributes):
-        data = {name[5:]: value for name, value in attributes if name.startswith("data-")}
-        assert "onclick" not in dict(attributes)
-        if "do" in data:
-            own = ("key", "once", "place", "card")
-            self.actions.append({name: value for name, value in data.items() if name not in own})
+def test_templates_and_scripts_name_every_action_and_no_other():
+    source = "".join(
+        file.read_text(encoding="utf-8")
+        for pattern in ("*.html", "*.js")
+        for file in FOLDER.rglob(pattern)
+    )
+    assert set(re.findall(r'\b(?:do=|action=|do: )"(\w+)"', source)) == set(ACTIONS)
 
 
-def filled_in(action, chance):
+def test_the_screens_load_no_host():
+    script = "import sys, serpentina.screens; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "serpentina.screens.views.screen" in loaded
+    assert loaded.isdisjoint({"PIL", "onnxruntime", "starlette", "streamlit"})
+
+
+def test_drawing_writes_nothing(phone, other_phone, database):
+    other_phone.join(phone.start()).photograph()
+    phone.photograph().record()
+    before = database.path.read_bytes()
+    assert "already recorded" in other_phone.text
+    assert database.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("fields", [{"do": "select", "cell": "twelve"}, {"do": "no_such_action"}])
+def test_a_tap_that_makes_no_sense_is_logged_and_holds_up_no_other(phone, caplog, fields):
+    assert "Something went wrong" in phone.photograph().send(fields, phone.page.seen).text
+    assert "could not be carried out" in caplog.text
+    assert phone.choose(0, "AS").cards[0] == "AS"
+
+
+@pytest.mark.parametrize("state", ["{", '{"page": "lost"}', b"\xff"])
+def test_a_device_whose_state_cannot_be_read_starts_afresh(phone, database, caplog, state):
+    match = phone.start().enter(3).match
+    with database.writing() as connection:
+        connection.execute("UPDATE devices SET state = ?", (state,))
+    assert phone.tap("Join Ana – Boris, deal 2").match == match
+    assert "starts afresh" in caplog.text
+
+
+def filled_in(fields, chance):
     first, second = chance.sample(NAMES, 2)
-    names = {
-        "first": first,
-        "second": second,
-        "opener": "first",
-        "runs": chance.choice(["sheet", "every"]),
-    }
-    points = {"points": str(chance.randrange(3))}
-    fields = {
-        "start_match": names,
-        "change_match": names,
-        "agree": points,
-        "record_points": points,
+    runs = chance.choice(["sheet", "every"])
+    typed = {
+        "start_match": {"first": first, "second": second, "runs": runs},
+        "change_match": {"first": first, "second": second, "runs": runs},
+        "pick_player": {"runs": runs},
         "type_in": {"text": chance.choice([EXAMPLE, WRAPAROUND, "nonsense"])},
-        "choose": {"rank": str(chance.randint(1, 13)), "suit": chance.choice("CDHS")},
+        "rename_player": {"name": first},
+        "merge_players": {"into": first},
     }
-    return fields.get(action["do"], {}) | action
+    points = {"points": str(chance.randrange(3))} if "points" in fields else {}
+    return fields | typed.get(fields["do"], {}) | points
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_order_of_taps_breaks_a_screen_or_a_score(site, seed):
+def test_no_order_of_taps_breaks_a_screen_or_a_score(database, seed, caplog):
     chance = Random(seed)
-    phones = [Phone(site, language=language) for language in Language]
-    phones[0].start(*NAMES[:2]).enter(*[1] * 2 * seed)
-    screens = {phone: phone.html for phone in phones}  # As last drawn, so often out of date.
-    for _ in range(300):
-        phone = chance.choice(phones)
+    phones = [Phone(database, language=language) for language in Language]
+    phones[1].join(phones[0].start(*NAMES[:2]).enter(*[1] * 2 * seed))
+    pages = [phone.page for phone in phones]  # As last drawn, so often out of date.
+    for _ in range(250):
+        at = chance.randrange(len(phones))
         if chance.random() < 0.05:
-            phone.photograph(chance.choice([EXAMPLE, REVOKED]), doubts={3: "9C"})
+            phones[at].photograph(chance.choice([EXAMPLE, REVOKED]), doubts={3: "9C"})
         else:
-            offers = Offers(screens[phone]).actions
-            name = chance.choice(sorted({offer["do"] for offer in offers}))
-            action = filled_in(chance.choice([o for o in offers if o["do"] == name]), chance)
-            phone.do(action.pop("do"), **action)
-        screens[phone] = phone.html
-        assert "<b>x</b>" not in screens[phone]
-        assert not phone.desk.notice or phone.desk.notice.code != "error.unexpected"
-        for deal in phone.match.deals if phone.match else ():
-            assert deal == deal.scored(phone.match.runs)
+            kinds = {}
+            for offer in pages[at].offers:
+                kinds.setdefault((offer.fields["do"], offer.fields.get("dialog")), []).append(offer)
+            offer = chance.choice(chance.choice(list(kinds.values())))
+            phones[at].send(filled_in(offer.fields, chance), offer.seen)
+        pages[at] = phones[at].page
+        assert not caplog.text
+    for match in all_matches(database):
+        assert all(deal == deal.scored(match.runs) for deal in match.deals)

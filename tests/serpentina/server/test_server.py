@@ -1,7 +1,10 @@
 """The real server on loopback, asked without a browser."""
 
 import io
+import json
 import os
+import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -13,10 +16,10 @@ from http.client import HTTPConnection
 import pytest
 from PIL import ExifTags, Image
 
-from serpentina.server.site import Site
+from serpentina.storage.database import Database
 from tests.harness import ROOT, SERPENTINA, Server
 from tests.pictures import EXAMPLE_PHOTO, example, saved
-from tests.serpentina.screens.phones import Phone, stored_photos
+from tests.serpentina.phones import Phone, stored_photos
 from tests.tables import EXAMPLE_CARDS
 
 KEY = "a key with spaces & ž"
@@ -31,12 +34,14 @@ DOORS = [
     ("GET", "/", {}),
     ("GET", "/_stcore/stream", WEBSOCKET),
     ("GET", "/_stcore/health", {}),
-    ("GET", "/api/example.jpg", {}),
+    ("GET", "/page/screens/static/example.jpg", {}),
+    ("GET", "/api/misreads.zip", {}),
+    ("POST", "/api/taps", {"Content-Type": "application/json"}),
     ("GET", "/api/backup", {}),
     ("GET", f"/api/photos/{'0' * 32}.jpg", {}),
     ("GET", "/media/any.jpg", {}),
-    ("POST", "/api/photo", {"X-Message": "1"}),
-    ("POST", "/api/restore", {"X-Message": "2"}),
+    ("POST", "/api/photo", {"X-Message": '{"id": "1"}'}),
+    ("POST", "/api/restore", {"X-Message": '{"id": "2"}'}),
 ]
 
 
@@ -48,13 +53,14 @@ def ask(server, method, path, headers=None, body=None):
         return response
 
 
-def upload(server, phone, content, message="1", path="/api/photo"):
+def upload(server, phone, content, message="1", path="/api/photo", **more):
+    message = json.dumps({"id": phone.device + message})
     headers = {"Cookie": f"serpentina_device={phone.device}", "X-Message": message}
-    return ask(server, "POST", path, headers, content).status
+    return ask(server, "POST", path, headers | more, content).status
 
 
 def phone_at(server):
-    return Phone(Site(server.folder, key=None), os.urandom(12).hex())
+    return Phone(Database(server.folder / "serpentina.sqlite"), os.urandom(12).hex())
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +79,13 @@ def keyed(tmp_path_factory):
 def test_every_door_needs_the_key(keyed, method, path, headers):
     welcome = ask(keyed, "GET", keyed.link.removeprefix(keyed.origin))
     cookies = "; ".join(cookie.split(";")[0] for cookie in welcome.headers.get_all("Set-Cookie"))
-    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status in (101, 200, 204, 404)
+    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status in (
+        101,
+        200,
+        204,
+        400,
+        404,
+    )
     for wrong in ({}, {"Cookie": "serpentina_key=\xe8"}):
         assert ask(keyed, method, f"{path}?key=wrong", headers | wrong).status in (401, 403)
 
@@ -84,8 +96,71 @@ def test_without_a_key_only_this_machines_own_pages_get_in(server, header):
     assert ask(server, "GET", "/_stcore/stream", WEBSOCKET).status == 101
 
 
-def test_the_plain_start_points_to_lan_mode(server):
-    assert "serpentina serve --lan" in server.output
+def test_the_plain_start_names_a_lan_command_that_works_as_shown(tmp_path):
+    with Server(tmp_path, PATH=os.defpath) as plain:
+        command = re.search("start it with: (.*)", plain.output)[1]
+    lan = Server(tmp_path, PATH=os.defpath)
+    lan.command = [*shlex.split(command), "--no-browser", "--port", str(lan.port)]
+    with lan:
+        assert ask(lan, "GET", "/").status == 401
+        assert f"kept in {tmp_path}" in lan.output
+
+
+def test_servers_on_one_computer_keep_their_keys_in_different_cookies(keyed, tmp_path):
+    with Server(tmp_path, SERPENTINA_KEY="another key, as long") as other:
+        jar = {}
+        for server in (keyed, other):
+            welcome = ask(server, "GET", server.link.removeprefix(server.origin))
+            jar |= dict(
+                one.split(";")[0].split("=") for one in welcome.headers.get_all("Set-Cookie")
+            )
+        cookies = {"Cookie": "; ".join(map("=".join, jar.items()))}
+        assert [ask(server, "GET", "/", cookies).status for server in (keyed, other)] == [200, 200]
+
+
+def test_the_page_for_a_missing_key_speaks_to_neighbours(keyed):
+    assert "nema ključa" in ask(keyed, "GET", "/", {"Accept-Language": "hr,en"}).body.decode()
+
+
+def test_both_score_sheets(server):
+    match = phone_at(server).start("Đorđe", "Милица").enter(3).match
+    for_excel = ask(server, "GET", f"/api/matches/{match.id}/sr.csv").body.decode("utf-16")
+    assert for_excel.startswith('"Deljenje"\t"Direktor"\t')
+    assert ask(server, "GET", f"/api/matches/{match.id}.csv").body.startswith(
+        b'\xef\xbb\xbf"deal",'
+    )
+
+
+def test_without_onnx_runtime_the_app_says_why_and_takes_typed_cards(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    with Server(tmp_path, PYTHONPATH=str(tmp_path)) as broken:
+        phone = phone_at(broken)
+        assert upload(broken, phone, EXAMPLE_PHOTO.read_bytes()) == 204
+        assert "did not load (DLL load failed)" in phone.text
+        tap = {
+            "message": {"id": "typed"},
+            "fields": {"do": "type_in", "text": " ".join(EXAMPLE_CARDS)},
+        }
+        headers = {
+            "Cookie": f"serpentina_device={phone.device}",
+            "Content-Type": "application/json",
+        }
+        answer = ask(broken, "POST", "/api/taps", headers, json.dumps({"taps": [tap]}))
+    assert 'class="total ">14<' in json.loads(answer.body)["html"]
+    assert "Traceback" not in broken.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets a running process's limits")
+def test_a_lack_of_temporary_space_is_named_and_leaves_no_file(tmp_path):
+    import resource
+
+    (scratch := tmp_path / "scratch").mkdir()
+    with Server(tmp_path, TMPDIR=str(scratch)) as cramped:
+        resource.prlimit(cramped.process.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
+        answer = ask(cramped, "POST", "/api/restore", DOORS[-1][2], bytes(210_000))
+    assert (answer.status, list(scratch.iterdir())) == (507, [])
+    assert f"temporary folder {scratch}" in answer.body.decode()
+    assert "Traceback" not in cramped.output
 
 
 def test_the_lan_key_survives_a_restart(tmp_path):
@@ -93,7 +168,7 @@ def test_the_lan_key_survives_a_restart(tmp_path):
     with server:
         link = server.link
         assert ask(server, "GET", "/").status == 401
-        assert "█" in server.output or "no network" in server.output
+        assert "▄" in server.output or "no network" in server.output
     with server:
         assert server.link == link
         assert ask(server, "GET", link.removeprefix(server.origin)).status == 200
@@ -111,10 +186,9 @@ def test_the_stored_photo_is_reduced_and_has_no_tags(server):
     exif, phone = Image.Exif(), phone_at(server)
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (44.0, 49.0, 0.0)
     upload(server, phone, saved(example(), exif=exif))
-    path = f"/api/photos/{phone.desk.new.deal.sighting.photo}"
+    path = f"/api/photos/{phone.state.new.deal.photo.id}"
     stored = Image.open(io.BytesIO(ask(server, "GET", f"{path}.jpg").body))
     assert (stored.size, dict(stored.getexif())) == ((1600, 1200), {})
-    assert ask(server, "GET", f"{path}/card.jpg?corner=1,nan").status == 400
 
 
 def test_a_photo_sent_again_does_not_undo_corrections(server):
@@ -129,13 +203,12 @@ def test_a_bad_upload_says_why_and_keeps_the_open_deal(server):
     phone = phone_at(server).photograph()
     upload(server, phone, b"plain text")
     assert "not a photo" in phone.text
-    too_long = {"Cookie": f"serpentina_device={phone.device}", "Content-Length": str(10**9)}
-    ask(server, "POST", "/api/photo", too_long | {"X-Message": "2"})
+    upload(server, phone, None, "2", **{"Content-Length": str(10**9)})
     assert "limit is 150 MB" in phone.text
     upload(server, phone, b"plain text", "3", "/api/restore")
     assert "not a Serpentina backup" in phone.text
     assert phone.cards == EXAMPLE_CARDS
-    assert b"a photo" in stored_photos(phone.site)
+    assert b"a photo" in stored_photos(phone.database)
     assert ask(server, "POST", "/api/photo", body=b"no header").status == 403
 
 
@@ -164,7 +237,7 @@ def test_streamlit_run_starts_the_same_guarded_app(tmp_path):
     server.command.append(f"--server.port={server.port}")
     server.working_folder = ROOT
     with server:
-        assert ask(server, "GET", "/api/backup").body.startswith(b"SQLite")
+        assert ask(server, "GET", "/api/backup").body.startswith(b"contents/")
         assert ask(server, "GET", "/", {"Host": "cards.test"}).status == 403
 
 

@@ -1,0 +1,39 @@
+"""Every action is declared with its target, and runs only if that is as the screen showed it."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
+
+from pydantic import ConfigDict, validate_call
+
+from scoring.errors import InputError
+from serpentina.screens.device import Device
+from serpentina.screens.targets import Target, change_in
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+
+class Action(NamedTuple):
+    target: Target
+    run: Callable[..., None]  # Takes its arguments as text, as forms and attributes give them.
+
+
+ACTIONS: dict[str, Action] = {}
+
+
+def action(target: Target) -> Callable[[Function], Function]:
+    def registered(function: Function) -> Function:
+        checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
+        ACTIONS[function.__name__] = Action(target, checked)
+        return function
+
+    return registered
+
+
+def run_action(device: Device, fields: Mapping[str, object]) -> None:
+    arguments = dict(fields)
+    chosen = ACTIONS[str(arguments.pop("do"))]
+    if problem := change_in(chosen.target, device.seen, device):
+        device.state.dialog = None
+        device.complain(InputError(problem))
+    else:
+        chosen.run(device, **arguments)

@@ -1,0 +1,54 @@
+"""What comes of an upload or a download: a reading, a restored backup, or a reason why not."""
+
+from scoring.errors import InputError
+from serpentina.screens.device import Device
+from serpentina.screens.scans import Scan
+from serpentina.storage import photos
+from serpentina.storage.backup.contents import Losses
+from serpentina.storage.backup.merging import Outcome, Restored
+from serpentina.storage.devices import Facts, Notice
+from vision.errors import NoTableError, PhotoError
+
+MOST_NAMED = 5
+
+Arrival = Scan | Restored | Losses | InputError
+
+
+def take_in(device: Device, arrival: Arrival) -> None:
+    match arrival:
+        case Scan():
+            draft = device.begin(arrival.as_deal(photos.keep(device.connection, arrival.jpeg)))
+            device.state.upload = device.message, draft.id
+        case Restored():
+            device.state.notice = _report(arrival)
+        case Losses():
+            device.state.notice = Notice([("backup.incomplete", {}), *_lost(arrival)], "error")
+        case PhotoError() | NoTableError():
+            device.complain(arrival, "photo_error")
+        case InputError():
+            device.complain(arrival)
+
+
+def _report(restored: Restored) -> Notice:
+    lines: list[tuple[str, Facts]] = [
+        (f"backup.{outcome}", {"count": restored.outcomes[outcome]})
+        for outcome in (Outcome.ADDED, Outcome.UPDATED, Outcome.CONFLICT)
+        if restored.outcomes[outcome]
+    ]
+    if restored.losses:
+        return Notice([("backup.damaged", {}), *lines, *_lost(restored.losses)], "error")
+    if lines and not restored.had_checksums:
+        lines.append(("backup.unchecked", {}))
+    return Notice(lines or [("backup.nothing_new", {})])
+
+
+def _lost(losses: Losses) -> list[tuple[str, Facts]]:
+    lines: list[tuple[str, Facts]] = []
+    if losses.matches:
+        lines.append(("backup.lost_matches", {"count": losses.matches}))
+    if losses.names:
+        named = "; ".join(map(" – ".join, losses.names[:MOST_NAMED]))
+        lines.append(("backup.among_them", {"names": named}))
+    if losses.photos:
+        lines.append(("backup.lost_photos", {"count": losses.photos}))
+    return lines

@@ -1,0 +1,25 @@
+// One extra history entry stands for "inside something", so that Back closes it and stays here.
+
+export class BackButton {
+  #isInside = false;
+  #isUnwinding = false;
+
+  /** @param {() => void} goBack */
+  constructor(goBack) {
+    addEventListener("popstate", () => {
+      const wasOurs = this.#isUnwinding;
+      this.#isUnwinding = false;
+      if (wasOurs) this.follow(this.#isInside);
+      else if (!history.state?.inside) goBack();
+    });
+  }
+
+  /** @param {boolean} isInside */
+  follow(isInside) {
+    this.#isInside = isInside;
+    if (this.#isUnwinding || isInside === Boolean(history.state?.inside)) return;
+    this.#isUnwinding = !isInside;
+    if (isInside) history.pushState({ inside: true }, "");
+    else history.back();
+  }
+}

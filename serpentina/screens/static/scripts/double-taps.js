@@ -1,0 +1,24 @@
+// The second half of a double tap would land on whatever has taken the first one's place.
+
+const DOUBLE_TAP_MS = 400;
+const FINGER_PIXELS = 24;
+
+export class DoubleTaps {
+  /** @type {{ event: MouseEvent, target: Element } | null} */
+  #last = null;
+
+  /** Quick taps on different buttons of one screen all count. @param {MouseEvent} event @param {Element} target */
+  isSecondHalf(event, target) {
+    if (!event.detail) return false; // From the keyboard.
+    const last = this.#last;
+    if (last && event.timeStamp - last.event.timeStamp < DOUBLE_TAP_MS) {
+      const { clientX: x, clientY: y } = last.event;
+      const root = /** @type {ShadowRoot} */ (target.getRootNode());
+      const hasGone = !last.target.isConnected || !last.target.contains(root.elementFromPoint(x, y));
+      const isNear = Math.hypot(event.clientX - x, event.clientY - y) < FINGER_PIXELS;
+      if (target === last.target || (hasGone && isNear)) return true;
+    }
+    this.#last = { event, target };
+    return false;
+  }
+}

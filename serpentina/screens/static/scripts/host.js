@@ -1,0 +1,36 @@
+// What the page's script asks of its host, and the values that pass between them.
+
+/**
+ * @typedef {{ id: string, seen: object }} Message
+ * @typedef {{ message: Message, fields: Record<string, unknown> }} Tap
+ * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean }} Screen
+ *
+ * @typedef {object} Host
+ * @property {(taps: Tap[], shown: string, signal: AbortSignal) => Promise<Screen>} exchange
+ *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
+ * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,
+ *   onProgress: (bytes: number) => void) => Promise<void>} upload
+ */
+
+/** Why the host did not take something. All but a refusal may pass. */
+export class Trouble extends Error {
+  /** @param {"offline" | "locked-out" | "unstored" | "refused"} kind */
+  constructor(kind, reason = "") {
+    super(reason);
+    this.kind = kind;
+  }
+
+  /** @param {unknown} error */
+  static of(error) {
+    return error instanceof Trouble ? error : new Trouble("offline");
+  }
+}
+
+/** @param {object} seen @returns {Message} */
+export function newMessage(seen) {
+  // Not randomUUID, which plain HTTP lacks.
+  return { id: crypto.getRandomValues(new Uint32Array(3)).join("-"), seen };
+}
+
+/** @param {number} milliseconds @returns {Promise<void>} */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,0 +1,159 @@
+// Photos and backups on their way to the host. A photo is sent until it arrives or is dropped.
+
+import { newMessage, pause, Trouble } from "./host.js";
+import { keptPhoto } from "./kept-photo.js";
+import { shrunk } from "./pictures.js";
+
+/** @import { Host, Message } from "./host.js" */
+
+const RETRY_MS = 1500;
+const STALLED_MS = 15000;
+const READING_MS = 120000; // It may wait its turn behind other phones' photos.
+const SLOW_LINK_MS = 250;
+const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
+const LARGEST_KEPT_BYTES = 150_000_000; // The host refuses more.
+const WAITING_STEPS = { offline: "waiting", "locked-out": "key", unstored: "held", refused: "refused" };
+
+export class Uploads {
+  /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController } | null} */
+  #current = null;
+
+  /**
+   * @param {Host} host @param {import("./outbox.js").Outbox} outbox
+   * @param {(step: string, details?: { sent?: number, reason?: string }) => void} show
+   */
+  constructor(host, outbox, show) {
+    this.host = host;
+    this.outbox = outbox;
+    this.show = show;
+  }
+
+  /** @param {object} seen */
+  async resume(seen) {
+    const kept = await keptPhoto.get();
+    if (!kept || this.#current) return;
+    if (kept.file) this.sendPhoto(kept.file, seen);
+    else this.#deliver(new Blob([kept.bytes]), kept.message, this.#begin("photo", kept.message));
+  }
+
+  /** @param {Blob | Promise<Blob>} picked @param {object} seen */
+  async sendPhoto(picked, seen) {
+    const message = newMessage(seen);
+    const dropped = this.#begin("photo", message);
+    try {
+      const file = await picked;
+      // A copy, since the file may change on disk while the photo waits.
+      const bytes = file.size > LARGEST_KEPT_BYTES ? null : await file.arrayBuffer();
+      if (dropped.aborted) return;
+      if (bytes) keptPhoto.put({ message, bytes });
+      this.#deliver(bytes ? new Blob([bytes]) : file, message, dropped);
+    } catch {
+      if (!dropped.aborted) this.#end("unreadable");
+    }
+  }
+
+  /** @param {Blob} file @param {object} seen */
+  async restore(file, seen) {
+    const message = newMessage(seen);
+    const dropped = this.#begin("backup", message);
+    try {
+      await file.slice(0, 1).arrayBuffer();
+    } catch {
+      return this.#end("unreadable");
+    }
+    try {
+      const onProgress = (/** @type {number} */ sent) => this.show("restoring", { sent: sent / file.size });
+      await this.host.upload("backup", message, file, dropped, onProgress);
+      await this.outbox.refresh();
+      if (!dropped.aborted) this.#end("");
+    } catch (error) {
+      if (!dropped.aborted) this.#end("refused", Trouble.of(error).message);
+    }
+  }
+
+  /** The photo may already be with the host, so the host is told as well. */
+  drop() {
+    if (this.#current?.kind === "photo") {
+      this.outbox.send({ do: "drop_photo", upload: this.#current.message.id }, this.#current.message.seen);
+      keptPhoto.drop();
+    }
+    this.#current?.dropped.abort();
+    this.#end("");
+  }
+
+  /** @param {"photo" | "backup"} kind @param {Message} message */
+  #begin(kind, message) {
+    if (this.#current) this.drop();
+    this.#current = { kind, message, dropped: new AbortController() };
+    this.show(kind === "photo" ? "sending" : "restoring");
+    return this.#current.dropped.signal;
+  }
+
+  /** @param {string} step */
+  #end(step, reason = "") {
+    this.#current = null;
+    this.show(step, { reason });
+  }
+
+  /** @param {Blob} original @param {Message} message @param {AbortSignal} dropped */
+  async #deliver(original, message, dropped) {
+    /** @type {{ file: Blob, shrinking?: Promise<Blob> }} */
+    const photo = { file: original };
+    while (!dropped.aborted) {
+      const sent = photo.file;
+      try {
+        // Taps made before the photo arrive before it.
+        if (this.outbox.waiting.length) await Promise.race([this.outbox.refresh(), pause(RETRY_MS)]);
+        if (this.outbox.waiting.length) throw this.outbox.trouble;
+        await this.#attempt(photo, message, dropped);
+        keptPhoto.drop();
+        await this.outbox.refresh();
+        if (!dropped.aborted) this.#end("");
+        return;
+      } catch (error) {
+        if (dropped.aborted || photo.file !== sent) continue;
+        const { kind, message: reason } = Trouble.of(error);
+        if (kind === "refused") {
+          keptPhoto.drop();
+          return this.#end("refused", reason);
+        }
+        this.show(WAITING_STEPS[kind], { reason });
+        await pause(RETRY_MS);
+      }
+    }
+  }
+
+  /**
+   * On a fast link, sending the whole photo takes less time than shrinking it. So it sets off at
+   * once, and gives way to a smaller copy only if that would still arrive first.
+   * @param {{ file: Blob, shrinking?: Promise<Blob> }} photo
+   * @param {Message} message @param {AbortSignal} dropped
+   */
+  async #attempt(photo, message, dropped) {
+    dropped.throwIfAborted();
+    const attempt = new AbortController();
+    const { file } = photo;
+    let left = file.size;
+    let watch = setTimeout(() => attempt.abort(), STALLED_MS);
+    dropped.addEventListener("abort", () => attempt.abort());
+    const slow = setTimeout(async () => {
+      if (left < SHRUNK_BYTES) return;
+      photo.shrinking ??= shrunk(file);
+      const smaller = await photo.shrinking;
+      if (smaller.size >= left) return;
+      photo.file = smaller;
+      attempt.abort();
+    }, SLOW_LINK_MS);
+    try {
+      await this.host.upload("photo", message, file, attempt.signal, (sent) => {
+        left = file.size - sent;
+        clearTimeout(watch);
+        watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : READING_MS);
+        if (!attempt.signal.aborted) this.show(left ? "sending" : "reading", { sent: sent / file.size });
+      });
+    } finally {
+      clearTimeout(watch);
+      clearTimeout(slow);
+    }
+  }
+}

@@ -1,0 +1,230 @@
+// Python sends each screen as HTML. This shows it, and reports taps by the attributes that it has.
+
+import { BackButton } from "./back-button.js";
+import { DoubleTaps } from "./double-taps.js";
+import { Focus, handleEditorKey } from "./keyboard.js";
+import { morphChildren } from "./morph.js";
+import { Outbox } from "./outbox.js";
+import { sharePicture, shareText } from "./sharing.js";
+import { Uploads } from "./uploads.js";
+import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
+
+/** @import { Host, Screen } from "./host.js" */
+
+const STYLES = ["base", "cards", "screens", "layouts"];
+const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
+// The other data attributes of a tapped element are the arguments of its action.
+const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "seen", "with"];
+
+export class View {
+  hasWebcam = false;
+  #canGoBack = false;
+  #doubleTaps = new DoubleTaps();
+  #backButton = new BackButton(() => this.#goBack());
+  /** What was last picked, and on which screen: a photo belongs to the deal of that moment. */
+  #picking = { input: "file", seen: /** @type {object | null} */ (null) };
+
+  /** @param {HTMLElement} parent @param {Host} host @param {Screen} screen */
+  static async open(parent, host, screen) {
+    const shadow = parent.appendChild(document.createElement("div")).attachShadow({ mode: "open" });
+    const loading = STYLES.map((name) => {
+      const href = new URL(`../styles/${name}.css`, import.meta.url);
+      const link = shadow.appendChild(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+      return new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve }));
+    });
+    await Promise.all(loading);
+    return new View(shadow, host, screen);
+  }
+
+  /** @param {ShadowRoot} shadow @param {Host} host @param {Screen} screen */
+  constructor(shadow, host, screen) {
+    this.root = shadow.appendChild(Object.assign(document.createElement("div"), { className: "app" }));
+    // Outside the screen, so that they are still there when the camera hands back its photo.
+    this.root.innerHTML = `<div class="screen"></div>
+      <input hidden type="file" name="camera" accept="image/*" capture="environment">
+      <input hidden type="file" name="file" accept="image/*,.heic,.heif,.avif">
+      <input hidden type="file" name="backup">`;
+    this.focus = new Focus(shadow);
+    this.outbox = new Outbox(
+      host,
+      (next) => this.#show(next),
+      () => this.#showDelivery(),
+    );
+    this.uploads = new Uploads(host, this.outbox, (step, details) => this.#showStep(step, details));
+
+    this.root.addEventListener("click", (event) => this.#tapped(event));
+    this.root.addEventListener("submit", (event) => this.#submitted(event));
+    this.root.addEventListener("change", (event) => this.#picked(/** @type {HTMLInputElement} */ (event.target)));
+    addEventListener("keydown", (event) => this.#typed(event, shadow), true);
+    addEventListener("dragover", (event) => event.preventDefault());
+    addEventListener("drop", (event) => this.#dropped(event));
+    addEventListener("visibilitychange", () => this.outbox.refresh());
+
+    this.#show(screen);
+    this.#showStep("");
+    this.#showDelivery();
+    this.outbox.run();
+    this.uploads.resume(this.#seenAt());
+    hasWebcam().then((found) => Object.assign(this, { hasWebcam: found }));
+  }
+
+  /** @template {Element} [Kind=HTMLElement] @param {string} selector @returns {Kind} */
+  #find(selector) {
+    return /** @type {Kind} */ (this.root.querySelector(selector));
+  }
+
+  /** @param {Screen} screen */
+  #show({ html, language, canGoBack }) {
+    if (html !== null) {
+      const notice = this.root.querySelector(".notices .notice");
+      const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+      this.focus.across(() => {
+        morphChildren(this.#find(".screen"), fresh.content);
+        this.#cover();
+      });
+      if (!notice?.isConnected) this.root.querySelector(".notices .notice")?.scrollIntoView({ block: "nearest" });
+      this.root.removeAttribute("data-copied");
+      this.#light(null);
+    }
+    document.documentElement.lang = language;
+    this.#canGoBack = canGoBack;
+    if (!this.outbox.waiting.length) this.#backButton.follow(canGoBack);
+  }
+
+  #showDelivery() {
+    const { waiting, trouble } = this.outbox;
+    this.root.setAttribute("aria-busy", String(waiting.length > 0));
+    this.root.dataset.trouble = trouble?.kind ?? "";
+    this.#find(".trouble .reason").textContent = trouble?.message ?? "";
+    this.#find(".typed-ahead").textContent = waiting.map(({ echo }) => echo).join("");
+  }
+
+  /** @param {string} step @param {{ sent?: number, reason?: string }} details */
+  #showStep(step, { sent = 0, reason = "" } = {}) {
+    this.focus.across(() => {
+      this.root.dataset.busy = step;
+      this.#cover();
+    });
+    this.root.style.setProperty("--sent", `${100 * sent}%`);
+    for (const line of this.root.querySelectorAll(".overlay .reason")) line.textContent = reason;
+  }
+
+  #cover() {
+    this.#find(".frame").inert = Boolean(this.root.dataset.busy || this.root.querySelector(".dialog"));
+  }
+
+  /** @param {MouseEvent} event */
+  #tapped(event) {
+    const touched = /** @type {Element} */ (event.target);
+    const target = /** @type {HTMLElement | null} */ (touched.closest(TAPPABLE));
+    if (!target || touched instanceof HTMLInputElement || target instanceof HTMLFormElement) return;
+    if (this.#doubleTaps.isSecondHalf(event, target)) return event.preventDefault();
+    const { pick, local, light } = target.dataset;
+    if (pick) this.#pick(pick);
+    else if (local) this.#local[local]();
+    else if (light) this.#light(target.getAttribute("aria-pressed") === "true" ? null : target);
+    else if (target.dataset.do) this.#report(target);
+  }
+
+  /** What a `data-local` names: things that the page does without Python. @type {Record<string, () => void>} */
+  #local = {
+    abandon: () => {
+      closeWebcam(this.#find("video"));
+      this.uploads.drop();
+    },
+    pickAgain: () => {
+      this.uploads.drop();
+      this.#pick(this.#picking.input === "backup" ? "backup" : "file");
+    },
+    shoot: async () => {
+      const photo = await frameOf(this.#find("video"));
+      if (!photo) return;
+      closeWebcam(this.#find("video"));
+      this.uploads.sendPhoto(photo, this.#seenWhenPicking());
+    },
+    example: () => {
+      const photo = fetch(new URL("../example.jpg", import.meta.url)).then((response) => response.blob());
+      this.uploads.sendPhoto(photo, this.#seenAt());
+    },
+    sharePicture: () => sharePicture(this.#find(".poster")),
+    shareText: async () => this.root.toggleAttribute("data-copied", await shareText(this.#find(".shared-text"))),
+  };
+
+  /** @param {string} input */
+  #pick(input) {
+    this.#picking = { input, seen: this.#seenAt() };
+    if (input !== "camera" || !this.hasWebcam) return this.#find(`input[name=${input}]`).click();
+    openWebcam(this.#find("video")).then(
+      () => this.#showStep("webcam"),
+      () => this.#showStep("no-webcam"),
+    );
+  }
+
+  /** @param {HTMLInputElement} input */
+  #picked(input) {
+    const file = input.files?.[0];
+    if (!file) return;
+    input.value = "";
+    if (input.name === "backup") this.uploads.restore(file, this.#seenWhenPicking());
+    else this.uploads.sendPhoto(file, this.#seenWhenPicking());
+  }
+
+  /** @param {DragEvent} event */
+  #dropped(event) {
+    const file = event.dataTransfer?.files[0];
+    event.preventDefault();
+    if (file) this.uploads.sendPhoto(file, this.#seenAt());
+  }
+
+  /** @param {SubmitEvent} event */
+  #submitted(event) {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    this.#report(form, Object.fromEntries(new FormData(form)));
+  }
+
+  /** @param {KeyboardEvent} event @param {ShadowRoot} shadow */
+  #typed(event, shadow) {
+    event.stopPropagation(); // A host may have hotkeys of its own.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    else if (event.key === "Escape") this.#goBack();
+    else handleEditorKey(event, shadow, (key, fields) => this.#report(key, fields));
+  }
+
+  /** @param {HTMLElement} element */
+  #report(element, typed = {}) {
+    const { echo, with: field } = element.dataset;
+    const given = Object.entries(element.dataset).filter(([name]) => !OWN_ATTRIBUTES.includes(name));
+    const form = element.closest("form");
+    const beside = field && form ? { [field]: new FormData(form).get(field) } : {};
+    this.outbox.send({ ...Object.fromEntries(given), ...beside, ...typed }, this.#seenAt(element), echo);
+  }
+
+  /** @param {Element} element @returns {object} */
+  #seenAt(element = this.#find(".frame")) {
+    return JSON.parse(element.closest("[data-seen]")?.getAttribute("data-seen") ?? "{}");
+  }
+
+  #seenWhenPicking() {
+    const seen = this.#picking.seen ?? this.#seenAt();
+    this.#picking.seen = null;
+    return seen;
+  }
+
+  /** @param {HTMLElement | null} line */
+  #light(line) {
+    const places = line?.dataset.light?.split(" ") ?? [];
+    this.root.toggleAttribute("data-lit", Boolean(line));
+    for (const other of this.root.querySelectorAll("[data-light]")) {
+      other.setAttribute("aria-pressed", String(other === line));
+    }
+    for (const card of this.root.querySelectorAll("[data-place]")) {
+      card.classList.toggle("lit", places.includes(String(card.getAttribute("data-place"))));
+    }
+  }
+
+  #goBack() {
+    if (this.root.dataset.busy === "webcam") this.#local.abandon();
+    else if (this.#canGoBack) this.outbox.send({ do: "back" }, this.#seenAt());
+  }
+}

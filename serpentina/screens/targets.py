@@ -1,0 +1,37 @@
+"""The one guard on every action: what it acts on must still be as the screen showed it."""
+
+from enum import Flag, auto
+
+from serpentina.screens.device import Device
+from serpentina.screens.errors import ScreenProblem
+from serpentina.storage import matches, players
+from serpentina.storage.devices import Seen
+
+
+class Target(Flag):
+    NOTHING = 0
+    MATCH = auto()  # That match, whatever its sheet now says.
+    SHEET = auto()  # That match, at that revision.
+    DRAFT = auto()  # That open deal, whatever this player's own earlier taps have done to it.
+    BOARD = auto()  # That open deal, with those cards and points.
+    PLAYER = auto()
+
+
+def change_in(target: Target, seen: Seen, device: Device) -> ScreenProblem | None:
+    if target & (Target.MATCH | Target.SHEET):
+        match = matches.load(device.connection, seen.match)
+        if match and Target.SHEET in target and match.revision != seen.revision:
+            return ScreenProblem.MATCH_CHANGED
+        if not match or (match.deleted and Target.SHEET not in target):
+            return ScreenProblem.NO_SUCH_MATCH
+    if target & (Target.DRAFT | Target.BOARD):
+        draft = device.state.draft
+        if not draft or draft.id != seen.draft:
+            return ScreenProblem.BOARD_CHANGED
+        if Target.BOARD in target and draft.fingerprint != seen.board:
+            return ScreenProblem.BOARD_CHANGED
+    if Target.PLAYER in target and (
+        not seen.player or players.known_as(device.connection, seen.player) != seen.player
+    ):
+        return ScreenProblem.PLAYER_CHANGED
+    return None

@@ -1,0 +1,51 @@
+"""What stands at the top of a screen: how the last tap went, and what other phones have done."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from serpentina.screens.device import Device
+from serpentina.storage import changes, clock
+from serpentina.storage.changes import Entry, Kind
+from serpentina.storage.devices import Notice
+from serpentina.storage.match import Match
+
+NEWS_LASTS = timedelta(minutes=1)
+MOST_CHANGES = 4
+
+
+class Notices(NamedTuple):
+    own: Notice | None
+    changes: list[Entry]
+    changed: Match | None  # The match that those are about, which may be deleted.
+
+
+def notices_for(device: Device, match: Match | None) -> Notices:
+    own, told = device.state.notice, device.state.told_up_to
+    if own and not _still_holds(own, device):
+        own = None
+    changed = None
+    if told and (not match or match.id == told[0] or (own and own.tone == "error")):
+        changed = device.load(told[0], even_deleted=True)
+    if not told or not changed:
+        return Notices(own, [], None)
+    was_refused = bool(own and own.tone == "error")
+    entries = [
+        entry
+        for entry in changes.since(device.connection, *told)
+        if was_refused or (entry.device != device.id and _is_news(entry, changed))
+    ]
+    return Notices(own, entries[-MOST_CHANGES:], changed)
+
+
+def _still_holds(notice: Notice, device: Device) -> bool:
+    if notice.about:
+        match = device.load(notice.about[0], even_deleted=True)
+        if not match or match.revision != notice.about[1]:
+            return False
+    return notice.tone != "news" or clock.now() - notice.at < NEWS_LASTS
+
+
+def _is_news(entry: Entry, match: Match) -> bool:
+    """A new deal shows in the totals anyway. Any other change stays until the player has tapped."""
+    is_fresh = entry.revision == match.revision and clock.now() - entry.at < NEWS_LASTS
+    return entry.change.kind is not Kind.RECORDED or is_fresh

@@ -1,0 +1,70 @@
+"""What one server is made from: its data folder, its key and its addresses."""
+
+import os
+import secrets
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlencode
+
+from platformdirs import user_data_path
+
+from scoring.errors import InputError
+from serpentina.server.errors import ServerProblem
+
+DATA_VARIABLE, KEY_VARIABLE = "SERPENTINA_DATA_DIR", "SERPENTINA_KEY"
+SHORTEST_KEY = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    folder: Path
+    key: str | None = None
+    lan_origins: tuple[str, ...] = ()
+
+    @classmethod
+    def from_environment(cls, folder: Path | None = None) -> "Settings":
+        key = os.environ.get(KEY_VARIABLE, "").strip() or None
+        if key and len(key) < SHORTEST_KEY:
+            raise InputError(ServerProblem.KEY_TOO_SHORT, limit=SHORTEST_KEY)
+        named = folder or os.environ.get(DATA_VARIABLE)
+        return cls(Path(named).expanduser().absolute() if named else _usual_folder(), key)
+
+    @property
+    def database_file(self) -> Path:
+        return self.folder / "serpentina.sqlite"
+
+    @property
+    def lan_command(self) -> str:
+        """Opens these same matches to phones, from any folder and whatever is on the path."""
+        script = shutil.which("serpentina", path=Path(sys.executable).parent)
+        program = [script] if script else [sys.executable, "-m", "serpentina"]
+        if script and shutil.which("serpentina") == script:
+            program = ["serpentina"]
+        folder = [] if self.folder == _usual_folder() else ["--data-dir", str(self.folder)]
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return join([*program, "serve", "--lan", *folder])
+
+    def with_key(self) -> "Settings":
+        """Unless the environment gave one, the folder's key, which is made if need be."""
+        if self.key:
+            return self
+        file = self.folder / "key"
+        try:
+            file.touch(0o600)
+            if len(key := file.read_text(encoding="ascii", errors="ignore").strip()) < SHORTEST_KEY:
+                file.write_text(key := secrets.token_urlsafe(SHORTEST_KEY), encoding="ascii")
+        except OSError as error:
+            problem = ServerProblem.UNWRITABLE_FOLDER
+            raise InputError(problem, path=self.folder, reason=error.strerror) from error
+        return replace(self, key=key)
+
+    def link(self, origin: str) -> str:
+        return f"{origin}/?{urlencode({'key': self.key})}" if self.key else f"{origin}/"
+
+
+def _usual_folder() -> Path:
+    return user_data_path("serpentina", appauthor=False)

@@ -1,0 +1,123 @@
+"""Photos and backups coming in. The outcome goes to the device's screen, not into the answer."""
+
+import asyncio
+import logging
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+
+from pydantic import TypeAdapter, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from scoring.errors import InputError
+from serpentina.screens import Arrival, Message, Screens
+from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
+from serpentina.server.gate import device_of
+from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
+from serpentina.storage.backup.merging import restore
+from serpentina.storage.database import Database
+from serpentina.storage.errors import StorageError, StorageProblem
+from vision.draw import as_jpeg, reduced
+from vision.errors import PhotoProblem
+from vision.networks import Networks
+from vision.photo import MAX_MEGABYTES, MEGA, open_photo
+from vision.reading import table_in
+
+_MESSAGE = TypeAdapter(Message)
+
+
+def scan(file: Path, networks: Networks) -> Scan:
+    photo = open_photo(file)
+    small = reduced(photo.pixels, STORED_SIDE)
+    scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
+    size = small.shape[1], small.shape[0]
+    return Scan(table_in(photo, networks), as_jpeg(small, STORED_QUALITY), size, scale)
+
+
+class Uploads:
+    """Files wait on disk and are opened one at a time, so that memory never adds up."""
+
+    def __init__(self, database: Database, networks: Networks) -> None:
+        self._database, self._screens, self._networks = database, Screens(database), networks
+        self._photo_queue, self._backup_queue = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self.routes = [
+            Route("/api/photo", self._photo, methods=["POST"]),
+            Route("/api/restore", self._backup, methods=["POST"]),
+        ]
+
+    async def _photo(self, request: Request) -> Response:
+        return await self._take(
+            request, MAX_MEGABYTES, self._photo_queue, lambda file: scan(file, self._networks)
+        )
+
+    async def _backup(self, request: Request) -> Response:
+        return await self._take(
+            request,
+            MAX_BACKUP_MEGABYTES,
+            self._backup_queue,
+            lambda file: restore(self._database, file),
+        )
+
+    async def _take(
+        self,
+        request: Request,
+        megabytes: int,
+        queue: ThreadPoolExecutor,
+        read: Callable[[Path], Arrival],
+    ) -> Response:
+        message = _message_of(request)
+        try:
+            with TemporaryDirectory() as scratch:
+                await _receive(request, file := Path(scratch, "upload"), megabytes)
+                arrival = await asyncio.wrap_future(queue.submit(_outcome, read, file))
+        except OSError as error:
+            raise no_temporary_space(error) from error
+        except StorageError:
+            raise
+        except InputError as error:
+            arrival = error
+        await run_in_threadpool(self._screens.receive, device_of(request.cookies), message, arrival)
+        return Response(status_code=204)
+
+
+def no_temporary_space(error: OSError) -> StorageError:
+    folder = tempfile.tempdir or ""  # Unset, if no folder at all could be written to.
+    return StorageError(StorageProblem.NO_TEMPORARY_SPACE, path=folder, reason=error.strerror)
+
+
+def _outcome(read: Callable[[Path], Arrival], file: Path) -> Arrival:
+    try:
+        return read(file)
+    except (InputError, OSError):
+        raise
+    except Exception:  # Or the page would send the same file for ever.
+        logging.getLogger(__name__).exception("An upload could not be read.")
+        return InputError(ScreenProblem.UNEXPECTED)
+
+
+def _message_of(request: Request) -> Message:
+    """A form on another site cannot set this header."""
+    try:
+        return _MESSAGE.validate_json(unquote(request.headers.get("x-message", "")))
+    except ValidationError as error:
+        logging.getLogger(__name__).warning("An upload without a message: %s", error)
+        raise HTTPException(403) from error
+
+
+async def _receive(request: Request, file: Path, megabytes: int) -> None:
+    too_large = InputError(PhotoProblem.FILE_TOO_LARGE, limit=megabytes)
+    if int(request.headers.get("content-length", 0)) > megabytes * MEGA:
+        raise too_large
+    with file.open("wb") as content:
+        async for chunk in request.stream():
+            content.write(chunk)
+            if content.tell() > megabytes * MEGA:
+                raise too_large

@@ -1,0 +1,1 @@
+"""Backups: `archive` writes and reads them, `old` reads databases, and `merging` restores."""

@@ -1,0 +1,161 @@
+"""A deal, and what its photo showed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field, FiniteFloat
+
+from scoring import Card, Rank, Runs, Table, score
+from scoring.doubt import doubts_that_matter
+from scoring.errors import InputError
+from scoring.table import SIZE, Cell
+from serpentina.storage.errors import MatchProblem
+
+MAX_POINTS = 999
+NO_CARDS = (None,) * SIZE
+
+Corners = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=4, max_length=4)]
+Identifier = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
+OneForEachCell = Field(min_length=SIZE, max_length=SIZE)
+Cards = Annotated[tuple[Card | None, ...], OneForEachCell]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place in a photo, and what was read there."""
+
+    corners: Corners  # In pixels of the stored photo.
+    candidates: tuple[Card, ...] = ()  # Likeliest first. None, where no card was found.
+    unsure: bool = False  # Until a player has looked at it.
+    other_ranks: tuple[Rank, ...] = ()  # Empty if only the suit is in doubt.
+    letter: str | None = None  # Of an ace or a court, if it was read beyond doubt.
+    only_alphabet_in_doubt: bool = False
+
+
+@dataclass(frozen=True)
+class DealPhoto:
+    id: Identifier
+    size: tuple[int, int]
+    cells: Annotated[tuple[Spot | None, ...], OneForEachCell] = NO_CARDS
+    strays: tuple[Spot, ...] = ()  # Cards that lie in no cell.
+    read: Cards = NO_CARDS  # Before any correction.
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Until it is recorded, a deal may lack cards, points and an id."""
+
+    cards: Cards = NO_CARDS
+    runs: Runs = Runs.SHEET
+    points: Points | None = None
+    agreed: bool = False  # The players set the points themselves.
+    start: Cell | None = None  # The corner where play began.
+    photo: DealPhoto | None = None
+    id: str = field(default="", compare=False)  # Stays when the deal is corrected or moved.
+
+    @property
+    def table(self) -> Table | None:
+        cards = tuple(card for card in self.cards if card)
+        return Table(cards) if len(cards) == SIZE else None
+
+    @property
+    def spots(self) -> tuple[Spot | None, ...]:
+        return self.photo.cells if self.photo else NO_CARDS
+
+    @property
+    def gaps(self) -> list[int]:
+        return [cell for cell, card in enumerate(self.cards) if not card]
+
+    @property
+    def unsure(self) -> list[int]:
+        pairs = enumerate(zip(self.spots, self.cards, strict=True))
+        return [cell for cell, (spot, card) in pairs if card and spot and spot.unsure]
+
+    @property
+    def open_doubts(self) -> list[int]:
+        """The cells to ask about before the points can be trusted."""
+        if self.agreed or not (table := self.table):
+            return []
+        ranks = {cell: spot.other_ranks for cell in self.unsure if (spot := self.spots[cell])}
+        return doubts_that_matter(table, ranks, self.runs)
+
+    @property
+    def is_points_only(self) -> bool:
+        return self.agreed and not any(self.cards) and not self.photo
+
+    @property
+    def is_recordable(self) -> bool:
+        return self.is_points_only or (self.table is not None and not self.open_doubts)
+
+    def scored(self, runs: Runs | None = None) -> "Deal":
+        """With the points that its cards give, unless the players agreed on others."""
+        runs, table = runs or self.runs, self.table
+        counted = score(table, runs).total if table else None
+        return replace(self, runs=runs, points=self.points if self.agreed else counted)
+
+    def differences_from(self, other: "Deal") -> list[tuple[Card, Card]]:
+        """The other's cards and ours where they differ, from whichever side each was seen."""
+        if not (table := self.table) or not (theirs := other.table):
+            return []
+        each_way = (
+            [(a, b) for a, b in zip(form.cards, table.cards, strict=True) if a != b]
+            for form in theirs.forms()
+        )
+        return min(each_way, key=len)
+
+    def says_the_same_as(self, other: "Deal") -> bool:
+        both_or_neither = (self.table is None) == (other.table is None)
+        return both_or_neither and self.points == other.points and not self.differences_from(other)
+
+    def with_card(self, cell: int, card: Card) -> "Deal":
+        """The player's word on a cell. If the card lay elsewhere, that place is left empty."""
+        placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
+        spots = list(self.spots)
+        if spot := spots[cell]:
+            spots[cell] = replace(spot, unsure=False)
+            for twin, meant in self._lettered_like(cell, card.rank).items():
+                if meant != card and (twin_spot := spots[twin]):
+                    placed[twin], spots[twin] = meant, replace(twin_spot, unsure=False)
+        return self._with(placed, spots)
+
+    def _lettered_like(self, cell: int, rank: Rank) -> dict[int, Card]:
+        """What other unsure cards are, now that the player has said what their letter means."""
+        asked = self.spots[cell]
+        if not asked or not asked.only_alphabet_in_doubt:
+            return {}
+        twins = {
+            at: Card(rank, card.suit)
+            for at in self.unsure
+            if at != cell and (spot := self.spots[at]) and (card := self.cards[at])
+            if spot.letter == asked.letter and spot.only_alphabet_in_doubt
+            if rank == card.rank or rank in spot.other_ranks
+        }
+        return {
+            at: meant
+            for at, meant in twins.items()
+            if meant == self.cards[at] or meant not in self.cards
+        }
+
+    def with_cells_swapped(self, one: int, other: int) -> "Deal":
+        """A doubt goes with its card. The outlines stay where they lie in the photo."""
+        spots = list(self.spots)
+        for source, target in ((one, other), (other, one)):
+            moved, place = self.spots[source], self.spots[target]
+            if place:
+                moved = replace(moved, corners=place.corners) if moved else Spot(place.corners)
+            spots[target] = moved
+        return self._with({one: self.cards[other], other: self.cards[one]}, spots)
+
+    def _with(self, placed: Mapping[int, Card | None], spots: Sequence[Spot | None]) -> "Deal":
+        cards = tuple(placed.get(cell, card) for cell, card in enumerate(self.cards))
+        photo = replace(self.photo, cells=tuple(spots)) if self.photo else None
+        return replace(self, cards=cards, photo=photo).scored()
+
+
+def typed_points(text: str) -> int:
+    digits = text.strip()
+    if not (digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_POINTS):
+        raise InputError(MatchProblem.BAD_POINTS, limit=MAX_POINTS)
+    return int(digits)

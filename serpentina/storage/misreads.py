@@ -1,0 +1,41 @@
+"""The photos whose reading players corrected, as a folder that `benchmarks.accuracy` takes."""
+
+import json
+from collections.abc import Iterator
+from typing import IO
+from zipfile import ZipFile
+
+from serpentina.storage import photos
+from serpentina.storage.database import Database
+from serpentina.storage.deal import Deal
+from serpentina.storage.rows import deal_from
+
+FOLDER = "serpentina-misreads"
+
+
+def write_zip(database: Database, file: IO[bytes]) -> None:
+    """It holds no names, dates or scores."""
+    tables = {}
+    with ZipFile(file, "w") as archive:
+        for deal in _corrected(database):
+            if not deal.photo or not deal.table or deal.photo.id in tables:
+                continue
+            with database.reading() as connection:
+                jpeg = photos.load(connection, deal.photo.id)
+            if jpeg:
+                name = f"tables/{deal.photo.id}.jpg"
+                archive.writestr(f"{FOLDER}/{name}", jpeg)
+                rows = [list(map(str, row)) for row in deal.table.rows]
+                read = [card and str(card) for card in deal.photo.read]
+                tables[deal.photo.id] = {"file": name, "kind": "photo", "rows": rows, "read": read}
+        labels = json.dumps({"tables": list(tables.values())}, indent=1)
+        archive.writestr(f"{FOLDER}/labels.json", labels)
+
+
+def _corrected(database: Database) -> Iterator[Deal]:
+    with database.reading() as connection:
+        rows = connection.execute(
+            """SELECT deals.* FROM deals JOIN matches ON matches.id = match
+            WHERE photo IS NOT NULL AND deleted IS NULL"""
+        ).fetchall()
+    return (deal for deal in map(deal_from, rows) if deal.photo and deal.photo.read != deal.cards)

@@ -1,0 +1,122 @@
+"""Older browsers, the keyboard, screen readers, and phones that are narrow or held sideways."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness import LAPTOP, PHONE, ROOT
+from tests.pictures import saved, without
+from tests.tables import REVOKED
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+# What Safari 16.4, Chrome 112 or Firefox 112 lacks.
+OLDER_BROWSER = """
+const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+for (const name of Object.getOwnPropertyNames(iterators)) delete iterators[name];
+for (const [owner, names] of [
+    [window, "Iterator Float16Array requestIdleCallback scheduler"],
+    [Promise, "withResolvers try"], [Object, "groupBy"], [Map, "groupBy"], [Array, "fromAsync"],
+    [Array.prototype, "toSorted toReversed toSpliced with"], [URL, "canParse parse"],
+    [String.prototype, "isWellFormed toWellFormed"], [AbortSignal, "any"], [RegExp, "escape"],
+    [Set.prototype, "union intersection difference isSubsetOf isSupersetOf isDisjointFrom"],
+    [Element.prototype, "checkVisibility ariaPressed"], [HTMLElement.prototype, "showPopover"],
+    [RegExp.prototype, "unicodeSets"], [Map.prototype, "getOrInsert getOrInsertComputed"],
+]) for (const name of names.split(" ")) delete owner[name];
+const refuseV = (Native, given) => {
+    if (String(given[1] ?? "").includes("v")) throw new SyntaxError("Invalid flags");
+    return new Native(...given);
+};
+window.RegExp = new Proxy(RegExp, { construct: refuseV, apply: (N, _, all) => refuseV(N, all) });
+"""
+
+
+def test_a_browser_of_early_2023_plays_a_deal(join):
+    ana = join(prelude=OLDER_BROWSER)
+    ana.start_match()
+    ana.photograph()
+    ana.tap(ana[".combinations .line"].first)
+    expect(ana[".board .lit"]).to_have_count(2)
+    ana.tap("Record 14 for Ana")
+    ana.sees_totals(14, 0)
+
+
+def test_the_styles_need_nothing_newer():
+    styles = "".join(file.read_text() for file in (ROOT / "serpentina").rglob("*.css"))
+    assert ".board" in styles
+    assert not any(newer in styles for newer in (":has(", "color-mix(", "light-dark(", "& "))
+
+
+@pytest.mark.parametrize(
+    ("prelude", "device"),
+    [("delete HTMLElement.prototype.inert", {}), ("", {"user_agent": "Chrome/111.0"})],
+)
+def test_an_older_browser_gets_a_sentence(browser, server, prelude, device):
+    with browser.new_context(**PHONE | device, locale="hr") as context:
+        context.add_init_script(prelude)
+        page = context.new_page()
+        page.goto(server.link)
+        expect(page.get_by_text("Ovaj pregledač je prestar")).to_be_visible()
+
+
+def test_a_deal_by_keyboard_alone(join):
+    ana = join(**LAPTOP)
+    ana.start_match()
+    ana.photograph()
+    ana.cell(1).focus()
+    ana.press("Enter")
+    expect(ana.focused).to_have_text("J")
+    ana.press("ArrowRight", "ArrowRight", "Enter")
+    assert ana.cards[1] == "KD"
+    expect(ana.focused).to_contain_text("Record")
+    ana.cell(1).focus()
+    ana.press("Enter", "q", "h")
+    assert ana.cards[1] == "QH"
+    for element in (ana.cell(0), ana[".record"]):
+        element.focus()
+        expect(element).to_have_css("outline-style", "solid")
+        expect(element).to_have_css("outline-color", "rgb(17, 17, 17)")
+    ana.press("Enter")
+    expect(ana.focused).to_contain_text("Photograph the table")
+    ana.button("Points only").focus()
+    ana.press("Enter", "Escape")
+    expect(ana.focused).to_have_text("Points only")
+
+
+def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
+    ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
+    ana.start_match()
+    ana.photograph()
+    for part in (".board", ".total", ".record"):
+        expect(ana[part]).to_be_in_viewport(ratio=1)
+    ana.tap(ana.cell(3))
+    for part in (".board", ".total", ".ranks", ".suits"):
+        expect(ana[part]).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm ci`")
+    narrow = PHONE | {"viewport": {"width": 320, "height": 568}, "color_scheme": scheme}
+    ana, findings = join(prelude=AXE.read_text(encoding="utf-8"), **narrow), []
+
+    def audit(*taps):
+        for tap in taps or [None]:
+            if tap:
+                ana.tap(tap)
+            assert ana.fits_the_screen()
+            found = ana.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            serious = [one for one in found if one["impact"] in ("serious", "critical")]
+            findings.extend((tap, one["id"], one["nodes"][0]["html"]) for one in serious)
+
+    audit(None, "Type the cards")
+    ana["textarea"].fill(REVOKED)
+    audit("Count", "Referee and review", ana.cell(0), "Start a match with it", "Cancel")
+    ana.start_match()
+    ana.photograph(saved(without(8)))
+    audit(None, "Fill in the missing cards")
+    ana.pick("4", "C")
+    audit("Record 14", "Score", "Undo the last", "Cancel", "End the match", "End it", "Share the")
+    audit("Close", "Matches", ana[".names button"].first, "Merge with", "Cancel", "Rules", "Phone")
+    assert findings == []

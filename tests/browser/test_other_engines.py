@@ -1,0 +1,40 @@
+import pytest
+
+from tests.browser.engines import firefox, webkit
+from tests.harness import Server
+from tests.pictures import example
+
+# Uploads stall until the page is loaded again, so the photo is shrunk if it can be, and waits.
+STALL_UPLOADS = """XMLHttpRequest.prototype.send = function (body) {
+    this.abort = () => this.onloadend();
+    window.sent = [...(window.sent ?? []), body.size];
+}"""
+
+
+@pytest.mark.parametrize("engine", [webkit, firefox])
+def test_photo_correction_record_and_reload(engine, tmp_path):
+    example().resize((4000, 3000)).save(photo := tmp_path / "photo.jpg", quality=100)
+    with Server(tmp_path, SERPENTINA_KEY="a key for the tests") as server, engine(tmp_path) as tab:
+        tab.go(server.link)
+        tab.tap("[data-dialog=new_match]")
+        for field, name in (("first", "Ana"), ("second", "Boris")):
+            tab.until(f"[name={field}]", f"return found.value = '{name}'")
+        tab.tap(".dialog .primary")
+
+        tab.run(STALL_UPLOADS)
+        tab.photograph(photo)
+        tab.until(".when-waiting")
+        # WebKit shrinks the photo. Firefox must not, since that would make stripes of it.
+        assert len(set(tab.run("return window.sent"))) == (2 if engine is webkit else 1)
+        tab.go(server.link)
+        tab.sees(".total", "14")
+
+        tab.tap(".board [data-card='8S']")
+        tab.until("nav", "return innerWidth > 859 || !found.getClientRects().length")
+        tab.tap("[data-keys='9']")
+        tab.tap("[data-keys=s]")
+        tab.sees(".total", "12")
+        tab.tap(".record")
+        tab.go(server.link)
+        tab.sees(".sum", "12")
+    assert "Traceback" not in server.output

@@ -1,0 +1,185 @@
+"""Devices that use the screens directly, and read their HTML as the page's script does."""
+
+import json
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from uuid import uuid4
+
+from scoring import parse_card, parse_table
+from serpentina.screens import Message, Screens, Surroundings
+from serpentina.screens.scans import Scan
+from serpentina.storage import devices, listings, matches
+from serpentina.storage.devices import Seen
+from serpentina.words import Language
+from tests.tables import EXAMPLE
+from vision import Reading, SeenCard
+
+OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "seen", "with")
+NEVER_CLOSED = ("input", "br", "img")
+
+
+@dataclass
+class Offer:
+    """Something on a screen that can be tapped or submitted."""
+
+    fields: dict
+    seen: Seen
+    label: str = ""
+
+
+@dataclass
+class Element:
+    tag: str
+    seen: Seen
+    offer: Offer | None
+    is_inert: bool = False
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.offers, self.words, self.seen = [], [], Seen()
+        self.open = [Element("", Seen(), None)]
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        attributes, parent = dict(attributes), self.open[-1]
+        assert not any(name.startswith("on") for name in attributes)
+        data = {name[5:]: value for name, value in attributes.items() if name.startswith("data-")}
+        seen = Seen(**json.loads(data["seen"])) if "seen" in data else parent.seen
+        if attributes.get("class", "").startswith(("frame", "overlay open")):
+            self.seen = seen
+        element = Element(tag, seen, parent.offer, parent.is_inert or "inert" in attributes)
+        if "do" in data:
+            element.offer = Offer({k: v for k, v in data.items() if k not in OWN_ATTRIBUTES}, seen)
+            self.offers += [element.offer] * (not element.is_inert)
+        if tag == "button" and element.offer:
+            element.offer.label += attributes.get("aria-label", "")
+        if tag == "input" and (attributes.get("type") != "radio" or "checked" in attributes):
+            element.offer.fields[attributes["name"]] = attributes.get("value", "")
+        self.open += [element] * (tag not in NEVER_CLOSED)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop().tag == tag
+
+    def handle_data(self, text):
+        self.words += text.split()
+        if offer := self.open[-1].offer:
+            offer.label += " ".join(text.split()) + " " * bool(text.strip())
+
+
+@dataclass
+class Phone:
+    database: object
+    device: str = field(default_factory=lambda: uuid4().hex)
+    language: Language = Language.ENGLISH
+
+    @property
+    def html(self):
+        return Screens(self.database).draw(self.device, Surroundings(self.language)).html
+
+    @property
+    def page(self):
+        return Page(self.html)
+
+    @property
+    def text(self):
+        return " ".join(self.page.words)
+
+    def send(self, fields, seen, id=None):
+        Screens(self.database).tap(self.device, Message(id or uuid4().hex, seen), fields)
+        return self
+
+    def do(self, action, **arguments):
+        """From the screen as it is now."""
+        return self.send({"do": action, **arguments}, self.page.seen)
+
+    def hold(self, label, **typed):
+        """Taps what has this label now. The tap arrives when the result is called."""
+        offer = next((offer for offer in self.page.offers if label in offer.label), None)
+        assert offer, f"no “{label}” in: {self.text}"
+        id = uuid4().hex
+        return lambda: self.send(offer.fields | typed, offer.seen, id)
+
+    def tap(self, *labels, **typed):
+        for label in labels[:-1]:
+            self.hold(label)()
+        return self.hold(labels[-1], **typed)()
+
+    def hold_photo(self, table=EXAMPLE, doubts=None, jpeg=b"a photo", id=None):
+        """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
+        message = Message(id or uuid4().hex, self.page.seen)
+        scan = Scan(reading_of(table, doubts or {}), jpeg, (600, 280), 1)
+        return lambda: Screens(self.database).receive(self.device, message, scan) or self
+
+    def photograph(self, *arguments, **options):
+        return self.hold_photo(*arguments, **options)()
+
+    @property
+    def state(self):
+        with self.database.reading() as connection:
+            return devices.load(connection, self.device)
+
+    @property
+    def match(self):
+        with self.database.reading() as connection:
+            return matches.load(connection, devices.load(connection, self.device).match)
+
+    @property
+    def points(self):
+        return [deal.points for deal in self.match.deals]
+
+    @property
+    def cards(self):
+        return [str(card) if card else None for card in self.state.draft.deal.cards]
+
+    def start(self, first="Ana", second="Boris", opener="first", runs="sheet"):
+        return self.do("start_match", first=first, second=second, opener=opener, runs=runs)
+
+    def join(self, other):
+        return self.send({"do": "join"}, Seen(other.match.id))
+
+    def record(self):
+        return self.do("record")
+
+    def enter(self, *points):
+        for scored in points:
+            self.do("record_points", points=str(scored))
+        return self
+
+    def open_deal(self, number):
+        return self.do("open_deal", deal=self.match.deal(number).id)
+
+    def choose(self, cell, card):
+        return self.do("choose", cell=str(cell), **naming(card))
+
+
+def naming(card):
+    card = parse_card(card)
+    return {"rank": str(card.rank.value), "suit": card.suit.value}
+
+
+def reading_of(table, doubts):
+    def seen(cell, card):
+        x, y = cell % 6 * 100, cell // 6 * 140
+        corners = ((x, y), (x + 90, y), (x + 90, y + 130), (x, y + 130))
+        if cell in doubts:
+            return SeenCard(card, 0.6, ((parse_card(doubts[cell]), 0.4),), corners)
+        return SeenCard(card, 1, (), corners)
+
+    return Reading(tuple(map(seen, range(12), parse_table(table).cards)), ())
+
+
+def stored_photos(database):
+    with database.reading() as connection:
+        return sorted(row["jpeg"] for row in connection.execute("SELECT jpeg FROM photos"))
+
+
+def all_matches(database):
+    """Newest first."""
+    with database.reading() as connection:
+        return [matches.load(connection, one.id) for one in listings.latest(connection, 1000)]
+
+
+def sheets(database):
+    return [[deal.points for deal in match.deals] for match in all_matches(database)]

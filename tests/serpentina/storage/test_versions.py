@@ -1,0 +1,85 @@
+"""What a release has stored opens whole in every later one."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from serpentina.storage.backup.merging import Outcome, restore
+from serpentina.storage.schema import VERSION
+from tests.serpentina.phones import Phone, all_matches, stored_photos
+from tests.tables import EXAMPLE
+from vision.photo import open_photo
+
+SAMPLES = Path(__file__).with_name("samples")
+DEVICE = "0123456789abcdef01234567"
+
+
+def install(sample, database):
+    database.path.parent.mkdir()
+    shutil.copy(SAMPLES / sample, database.path)
+
+
+def assert_has_the_samples_matches(database):
+    matches = all_matches(database)
+    first, agreed, points_only = matches[0].deals
+    assert (matches[0].names, matches[0].runs) == (("Đorđe", "Милица"), "every")
+    assert (str(first.table), first.points, first.start) == (EXAMPLE, 18, (0, 0))
+    assert (first.spots[11].unsure, first.spots[11].other_ranks) == (True, (12,))
+    assert (agreed.points, agreed.agreed, agreed.table is None) == (4, True, False)
+    assert (points_only.points, points_only.table) == (7, None)
+    assert open_photo(stored_photos(database)[0]).pixels.shape == (280, 600, 3)
+    listed = [(match.standing.totals, match.ended_early) for match in matches]
+    assert listed == [((25, 4), False), ((2, 0), True), ((21, 20), False)]
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_sample_of_every_version_opens_whole(version, database):
+    install(f"version-{version}.sqlite", database)
+    assert_has_the_samples_matches(database)
+    phone = Phone(database, DEVICE)
+    # A deal was left half corrected, in Serbian.
+    assert "je premeštena" in phone.text
+    assert "Ovo liči na isti sto" in phone.do("undo").text
+    assert phone.tap("Ipak upiši").points == [18, 4, 7, 18]
+    assert "Ana 1 : 0 Boris" in phone.do("go", page="player", player="Ana").text
+
+
+@pytest.mark.parametrize("sample", sorted(file.name for file in SAMPLES.iterdir()))
+def test_every_sample_restores(sample, database, tmp_path):
+    restored = restore(database, Path(shutil.copy(SAMPLES / sample, tmp_path)))
+    assert (restored.outcomes, bool(restored.losses)) == ({Outcome.ADDED: 3}, False)
+    assert_has_the_samples_matches(database)
+
+
+def test_an_old_backup_adds_nothing_to_its_upgraded_database(database, tmp_path):
+    install("version-1.sqlite", database)
+    Phone(database, DEVICE).do("discard").open_deal(3).do("agree", points="8")
+    restored = restore(database, Path(shutil.copy(SAMPLES / "version-1.sqlite", tmp_path)))
+    assert restored.outcomes == {Outcome.ALREADY_HERE: 3}
+
+
+KILLED_MIDWAY = """
+import os, sys
+from pathlib import Path
+from serpentina.storage import database, migration
+
+def die(connection, *_):
+    connection.execute("INSERT INTO photos VALUES ('', ?)", (os.urandom(8_000_000),))
+    os._exit(1)  # With more written than the cache holds, so that the file has changed.
+
+migration._convert_devices = die
+database.Database(Path(sys.argv[1])).check()
+"""
+
+
+def test_the_upgrade_keeps_a_copy_and_survives_a_kill(database):
+    install("version-1.sqlite", database)
+    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, database.path]).returncode == 1
+    assert database.path.stat().st_size > 1_000_000
+    assert_has_the_samples_matches(database)
+    (copy,) = set(database.path.parent.iterdir()) - {database.path}
+    assert copy.name == "serpentina.version-1.sqlite"
+    assert copy.read_bytes() == (SAMPLES / "version-1.sqlite").read_bytes()
