@@ -169,7 +169,7 @@ def test_a_double_tap_does_not_land_on_the_next_screen(ana, button):
     ana.photograph()
     ana.tap(ana.cell(3))
     if button == "the last suit":
-        ana.tap(ana.key("8"))
+        ana.tap(ana.key("9"))
         target = ana[".suits button"].last
     else:
         ana.tap("Swap with another card")
