@@ -12,7 +12,7 @@ import typer
 from benchmarks.degraded import DEGRADATIONS
 from benchmarks.judging import Outcome, judge_scene, judge_table
 from models.training.render.chance import Chance
-from scoring import parse_card
+from scoring import Rank, parse_card
 from vision.networks import Networks
 from vision.photo import open_photo
 from vision.runtime import SHIPPED, OnnxNetworks
@@ -21,31 +21,38 @@ BANDS = (0, 0.5, 0.8, 0.9, 0.99, 1.0001)
 FLOORS = Path(__file__).with_name("floors.json")
 
 
-def measure_folder(folder: Path, networks: Networks, degraded: bool) -> Iterator[Outcome]:
+def measure_folder(
+    folder: Path, networks: Networks, degraded: bool, prefix: str = ""
+) -> Iterator[Outcome]:
     labels = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
     for scene in labels.get("scenes", []):
-        yield judge_scene(
-            scene["file"], folder / scene["file"], list(map(parse_card, scene["cards"])), networks
-        )
+        name = scene["file"]
+        cards, covered = ([*map(parse_card, scene.get(key, []))] for key in ("cards", "covered"))
+        # The labels name the deck. A Dutch V with no other letter beside it may be a French one.
+        is_lone_v = "B/V/H" in scene.get("deck", "") and {card.rank for card in cards} == {
+            Rank.QUEEN
+        }
+        excused = cards * is_lone_v
+        yield judge_scene(f"{prefix}scenes", name, folder / name, cards, networks, covered, excused)
     for table in labels.get("tables", []):
-        name, cards = (
-            table["file"],
-            tuple(parse_card(card) for row in table["rows"] for card in row),
-        )
+        name = table["file"]
+        cells = tuple(parse_card(card) for row in table["rows"] for card in row)
         group = "tables: tiled" if table.get("kind") == "tiled" else "tables: not tiled"
-        yield judge_table(group, name, folder / name, cards, networks)
+        yield judge_table(prefix + group, name, folder / name, cells, networks)
         for how, degrade in DEGRADATIONS.items() if degraded else ():
             worse = degrade(open_photo(folder / name).pixels, Chance(name))
-            yield judge_table(f"degraded: {how}", name, worse, cards, networks)
+            yield judge_table(f"degraded: {how}", name, worse, cells, networks)
+    if (folder / "hard" / "labels.json").exists():
+        yield from measure_folder(folder / "hard", networks, degraded=False, prefix="hard ")
 
 
 def measure_rendered(count: int, seed: int, networks: Networks) -> Iterator[Outcome]:
-    from benchmarks.rendered import CASES, rendered_table  # Needs the renderer's packages.
+    from benchmarks.rendered import CASES  # Needs the renderer's packages.
 
     for name, case in CASES.items():
         for number in range(count):
-            photo, cards = rendered_table(case, Chance(f"{seed} {name} {number}"))
-            yield judge_table(f"rendered: {name}", str(number), photo, cards, networks)
+            chance = Chance(f"{seed} {name} {number}")
+            yield case.judged(f"rendered: {name}", str(number), chance, networks)
 
 
 def tally(outcomes: list[Outcome], prefix: str) -> dict[str, int]:
@@ -56,6 +63,7 @@ def tally(outcomes: list[Outcome], prefix: str) -> dict[str, int]:
         "cards": sum(outcome.cards for outcome in chosen),
         "cards right": sum(outcome.cards_right for outcome in chosen),
         "phantoms": sum(outcome.phantoms for outcome in chosen),
+        "sure mistakes": sum(outcome.sure_mistakes for outcome in chosen),
         "silently wrong": sum(outcome.silently_wrong for outcome in chosen),
         "right but marked": sum(outcome.right and outcome.marked for outcome in chosen),
     }

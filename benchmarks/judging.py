@@ -1,15 +1,14 @@
 """Compares readings with labels. A photo that cannot be read counts as a miss."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from scoring import Card, Table, score
-from scoring.errors import InputError
+from scoring.errors import InputError, Problem
 from scoring.table import COLUMNS
 from vision.networks import Networks
 from vision.photo import Source, open_photo
-from vision.reading import Reading, cards_in, table_in
+from vision.reading import SURE_FROM, Reading, SeenCard, cards_in, table_in
 
 Cards = tuple[Card | None, ...]
 
@@ -27,39 +26,78 @@ class Outcome:
     cards_right: int
     confidences: list[tuple[float, bool]]  # Of each card named, and whether it was right.
     phantoms: int = 0
+    sure_mistakes: int = 0
     marked: bool = False
     silently_wrong: bool = False
 
 
-def judge_scene(name: str, source: Source, expected: list[Card], networks: Networks) -> Outcome:
+def judge_scene(
+    group: str,
+    name: str,
+    source: Source,
+    expected: Sequence[Card],
+    networks: Networks,
+    covered: Collection[Card] = (),
+    excused: Collection[Card] = (),
+) -> Outcome:
+    """A `covered` card may be named or left out. An `excused` one may be asked about instead."""
     try:
         seen = cards_in(open_photo(source), networks)
     except InputError:
         seen = ()
-    found = sum((Counter(card.card for card in seen) & Counter(expected)).values())
+    named = {_meant(card, expected, excused): card for card in seen}
+    found = len(named.keys() & set(expected))
+    wrong = [card for meant, card in named.items() if meant not in (*expected, *covered)]
     return Outcome(
-        "scenes",
+        group,
         name,
         _written(sorted(expected)),
         _written(sorted(card.card for card in seen)),
-        right=found == len(expected) == len(seen),
+        right=found == len(expected) and not wrong,
         cards=len(expected),
         cards_right=found,
-        confidences=[(card.confidence, card.card in expected) for card in seen],
-        # The labels give no places, so a phantom is a card beyond the number that are there.
-        phantoms=max(0, len(seen) - len(expected)),
+        confidences=[(card.confidence, card.card in (*expected, *covered)) for card in seen],
+        # The labels give no places, so a phantom is a wrong card beyond those that are missing.
+        phantoms=max(0, len(wrong) - (len(expected) - found)),
+        sure_mistakes=sum(not card.unsure for card in wrong),
     )
 
 
+def _meant(seen: SeenCard, expected: Sequence[Card | None], excused: Collection[Card]) -> Card:
+    """What an unsure card is, if it is one that the photo cannot tell and the answer is offered."""
+    offered = [
+        card for card, _ in seen.runners_up if card in excused and card.suit == seen.card.suit
+    ]
+    return offered[0] if seen.unsure and offered and seen.card not in expected else seen.card
+
+
 def judge_table(
-    group: str, name: str, source: Source, expected: Cards, networks: Networks
+    group: str,
+    name: str,
+    source: Source,
+    expected: Cards,
+    networks: Networks,
+    excused: Collection[Card | None] = (),
+    refusal: Problem | None = None,
 ) -> Outcome:
-    """`expected` is right in any turned or mirrored form, and has `None` where a card is absent."""
+    """`expected` is right in any turned or mirrored form, and has `None` where a card is absent.
+
+    Where it has an `excused` card, any unsure one is right too. So is `refusal`, if that is given.
+    """
     count = sum(card is not None for card in expected)
     try:
         reading = table_in(open_photo(source), networks)
     except InputError as error:
-        return Outcome(group, name, _written(expected), str(error), False, count, 0, [])
+        return Outcome(
+            group,
+            name,
+            _written(expected),
+            str(error),
+            error.code == refusal,
+            count,
+            count * (error.code == refusal),
+            [],
+        )
     read = reading.rows[0] + reading.rows[1]
     top, bottom = expected[:COLUMNS], expected[COLUMNS:]
     forms = expected, top[::-1] + bottom[::-1], bottom + top, expected[::-1]
@@ -69,14 +107,19 @@ def judge_table(
         for seen, card in zip(reading.cells, closest, strict=True)
         if seen
     ]
+    cells_right = [
+        (seen and seen.card) == card or bool(seen and seen.unsure and card in excused)
+        for seen, card in zip(reading.cells, closest, strict=True)
+    ]
     return Outcome(
         group,
         name,
         _written(closest),
         _written(read),
-        right=read == closest,
+        right=all(cells_right),
         cards=count,
-        cards_right=sum(right for _, right in confidences),
+        cards_right=sum(right for right, card in zip(cells_right, closest, strict=True) if card),
+        sure_mistakes=sum(chance >= SURE_FROM and not right for chance, right in confidences),
         confidences=confidences,
         marked=bool(reading.unsure),
         silently_wrong=not reading.unsure and _has_wrong_total(reading, expected),

@@ -1,13 +1,18 @@
 """The benchmark must be able to fail."""
 
+import io
 import json
+from zipfile import ZipFile
 
 import pytest
 
 from benchmarks.accuracy import measure_folder, shortfalls, tally
 from benchmarks.judging import judge_scene, judge_table
 from scoring import parse_card
+from serpentina.storage import misreads
+from serpentina.storage.database import Database
 from tests.pictures import EXAMPLE_PHOTO, saved, without
+from tests.serpentina.phones import Phone
 from tests.tables import EXAMPLE_CARDS, EXAMPLE_ROWS
 from vision.runtime import SHIPPED_NETWORKS
 
@@ -40,8 +45,29 @@ def test_a_refused_photo_is_a_miss_but_not_a_silent_one():
 
 
 def test_cards_beyond_the_label_are_phantoms():
-    outcome = judge_scene("example", EXAMPLE_PHOTO, list(CARDS[:10]), SHIPPED_NETWORKS)
+    outcome = judge_scene("scenes", "example", EXAMPLE_PHOTO, list(CARDS[:10]), SHIPPED_NETWORKS)
     assert (outcome.right, outcome.cards_right, outcome.phantoms) == (False, 10, 2)
+
+
+def test_a_covered_card_is_no_phantom_and_a_sure_phantom_is_counted():
+    outcome = judge_scene(
+        "scenes", "example", EXAMPLE_PHOTO, CARDS[:10], SHIPPED_NETWORKS, CARDS[10:11]
+    )
+    assert (outcome.phantoms, outcome.sure_mistakes) == (1, 1)
+
+
+def test_a_sure_card_is_never_excused():
+    label = relabelled(3, "9S")
+    assert not judge_table("tables", "example", EXAMPLE_PHOTO, label, SHIPPED_NETWORKS, label).right
+
+
+def test_the_apps_export_of_corrected_photos_is_such_a_folder(tmp_path):
+    phone = Phone(Database(tmp_path / "database")).start()
+    phone.photograph(jpeg=EXAMPLE_PHOTO.read_bytes(), doubts={3: "9S"}).choose(3, "9S").record()
+    misreads.write_zip(phone.database, file := io.BytesIO())
+    ZipFile(file).extractall(tmp_path)
+    (outcome,) = measure_folder(tmp_path / misreads.FOLDER, SHIPPED_NETWORKS, degraded=False)
+    assert outcome.cards_right == 11
 
 
 def test_a_folder_is_tallied_and_held_to_its_floors(tmp_path):

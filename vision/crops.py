@@ -6,9 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography
+from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project
 
-MAX_SUPERSAMPLING = 4
+MAX_SUPERSAMPLING = 6
+CLEAN_SHRINK = 1.3  # How much a bilinear warp can shrink a picture before it aliases.
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Frame:
     def cut(self, photo: Pixels, quad: Quad) -> Pixels:
         # Warping straight to the crop's size would alias the thin strokes of an index.
         shrink = np.linalg.norm(axes(quad), axis=1) / (self.inner[2] - self.inner[0])
-        factor = int(np.clip(round(float(shrink.max())), 1, MAX_SUPERSAMPLING))
+        factor = int(np.clip(round(float(shrink.max()) / CLEAN_SHRINK), 1, MAX_SUPERSAMPLING))
         crop = cv2.warpPerspective(
             photo,
             homography(quad - 0.5, self.inner * factor - 0.5),
@@ -39,4 +40,11 @@ class Frame:
 
 
 CORNER_FRAME = Frame(64, 64, margin=0.19)
-READER_FRAME = Frame(128, 192, margin=0.05)
+FACE_FRAME = Frame(64, 96, margin=0.05)
+INDEX_FRAME = Frame(48, 72, margin=0)
+INDEX_CORNER = UNIT_SQUARE * 0.415 - 0.055  # Of a card, with a little of the table round it.
+
+
+def index_corner(card: Quad) -> Quad:
+    """The part of the photo for `INDEX_FRAME`: the card's first corner."""
+    return project(homography(UNIT_SQUARE, card), INDEX_CORNER)

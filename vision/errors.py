@@ -20,6 +20,8 @@ class PhotoError(InputError):
 
 
 class LayoutProblem(Problem):
+    END_MISSING = auto()
+    FOREIGN_SUITS = auto()
     NO_TABLE = auto()
     TOO_FEW_CARDS = auto()
     UNCLEAR_TABLE = auto()

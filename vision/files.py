@@ -17,7 +17,7 @@ def read_table(source: str | PathLike[str] | bytes) -> Reading:
 
 
 def read_cards(source: str | PathLike[str] | bytes) -> tuple[SeenCard, ...]:
-    """Reads every face-up card, however they lie, from the top down. Raises `PhotoError`."""
+    """Reads the face-up cards in any layout but a fan, from the top down. Raises `PhotoError`."""
     from vision.photo import open_photo
 
     return cards_in(open_photo(source), SHIPPED_NETWORKS)

@@ -105,7 +105,7 @@ def _fits(spots: Floats, fewest: int) -> list[_Fit]:
     costs = own[tops] + own[bottoms] + _facing_costs(cells[tops], cells[bottoms])
     kept = costs < min(DEAREST_TABLE, costs.min(initial=np.inf) + CLEAR_LEAD)
     return [
-        _Fit(rows[top].members + rows[bottom].members, np.vstack(cells[[top, bottom]]), cost)
+        _Fit(rows[top].members + rows[bottom].members, cells[[top, bottom]].reshape(SIZE, -1), cost)
         for top, bottom, cost in zip(tops[kept], bottoms[kept], costs[kept], strict=True)
     ]
 

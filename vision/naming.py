@@ -21,8 +21,6 @@ class Name:
 
 def name_jointly(likelihoods: Floats) -> list[Name]:
     """The likeliest names that repeat no card, for up to 52 rows of likelihoods over `DECK`."""
-    if not len(likelihoods):
-        return []
     likelihoods = np.maximum(likelihoods, FLOOR)
     choices = cheapest_assignment(-np.log(likelihoods))
     names = []

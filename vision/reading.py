@@ -1,20 +1,22 @@
 """A photo in, a reading out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-
-import numpy as np
 
 from scoring.cards import Card
 from scoring.table import CELLS, COLUMNS, Cell, Table
+from vision.alphabets import card_chances, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
-from vision.geometry import Photo
+from vision.geometry import Photo, Quad
+from vision.glimpse import Glimpse
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
-from vision.naming import name_jointly
+from vision.letters import ALPHABETS, GLYPHS, LETTERS
+from vision.naming import Name, name_jointly
 from vision.networks import Networks
-from vision.recognition import Glimpse
 from vision.search import Search
 
 SURE_FROM = 0.9
+MOST_TABLES_TO_SEARCH = 6
 
 Corners = tuple[tuple[float, float], ...]
 
@@ -25,6 +27,7 @@ class SeenCard:
     confidence: float
     runners_up: tuple[tuple[Card, float], ...]  # With their chances, likeliest first.
     corners: Corners  # Clockwise from an index corner, in pixels of the upright photo.
+    letter: str | None = None  # Of an ace or a court, if that and the suit are beyond doubt.
 
     @property
     def unsure(self) -> bool:
@@ -54,48 +57,85 @@ class Reading:
         )
 
 
-def cards_in(photo: Photo, networks: Networks) -> tuple[SeenCard, ...]:
+@dataclass(frozen=True)
+class Survey:
+    """All that the networks have to say about a photo. Naming its cards takes no more of them."""
+
+    glimpses: list[Glimpse]
+    grids: list[Grid]
+    scale: float  # The file's pixels to one of the glimpses'.
+    is_foreign_deck: bool = False
+
+    @property
+    def refusal(self) -> NoTableError | None:
+        """Why there is not exactly one table."""
+        if len(self.grids) == 1:
+            return None
+        tables = {frozenset(grid.members) for grid in self.grids}
+        causes = {
+            LayoutProblem.FOREIGN_SUITS: self.is_foreign_deck,
+            LayoutProblem.TOO_FEW_CARDS: len(self.glimpses) < FEWEST_CARDS,
+            LayoutProblem.NO_TABLE: not tables,
+            LayoutProblem.END_MISSING: len(tables) == 1 and all(None in table for table in tables),
+            LayoutProblem.UNCLEAR_TABLE: True,
+        }
+        return NoTableError(next(filter(causes.get, causes)), count=len(self.glimpses))
+
+    def cards(self, alphabets: Collection[str] = ALPHABETS) -> list[SeenCard]:
+        """`alphabets` are those that earlier tables of the same deck left open."""
+        names = name_jointly(card_chances(self.glimpses, alphabets)) if self.glimpses else []
+        trust = trust_in_letters(self.glimpses, [name.card for name in names])
+        return list(map(self._seen, names, self.glimpses, trust))
+
+    def reading(self, alphabets: Collection[str] = ALPHABETS) -> Reading:
+        if refusal := self.refusal:
+            raise refusal
+        seen, (grid,) = self.cards(alphabets), self.grids
+        return Reading(
+            cells=tuple(None if member is None else seen[member] for member in grid.members),
+            strays=tuple(card for index, card in enumerate(seen) if index not in grid.members),
+        )
+
+    def in_file(self, quad: Quad) -> Corners:
+        return tuple((x, y) for x, y in (quad * self.scale).tolist())
+
+    def _seen(self, name: Name, glimpse: Glimpse, trust: float) -> SeenCard:
+        is_real = glimpse.is_card * glimpse.has_index
+        glyph = GLYPHS[glimpse.by_indices.sum(0).argmax()]
+        is_clear = glyph in LETTERS and trust * glimpse.clarity >= SURE_FROM
+        corners, letter = self.in_file(glimpse.quad), glyph if is_clear else None
+        return SeenCard(
+            name.card, name.confidence * is_real * trust, name.runners_up, corners, letter
+        )
+
+
+def survey(photo: Photo, networks: Networks, wants_table: bool = True) -> Survey:
     search = Search(photo.pixels, networks)
     search.look()
-    return tuple(_named(sorted(search.found, key=lambda glimpse: glimpse.quad[:, 1].mean()), photo))
+    grids = _find_grids(search) if wants_table and not search.is_foreign_deck else []
+    if search.is_foreign_deck:
+        return Survey([], [], photo.scale, is_foreign_deck=True)
+    return Survey(search.found, grids, photo.scale)
 
 
 def table_in(photo: Photo, networks: Networks) -> Reading:
-    search = Search(photo.pixels, networks)
-    search.look()
-    grid = _find_grid(search)
-    seen = _named(search.found, photo)
-    return Reading(
-        cells=tuple(None if member is None else seen[member] for member in grid.members),
-        strays=tuple(card for index, card in enumerate(seen) if index not in grid.members),
-    )
+    return survey(photo, networks).reading()
 
 
-def _find_grid(search: Search) -> Grid:
+def cards_in(photo: Photo, networks: Networks) -> tuple[SeenCard, ...]:
+    return from_the_top(survey(photo, networks, wants_table=False).cards())
+
+
+def from_the_top(cards: list[SeenCard]) -> tuple[SeenCard, ...]:
+    return tuple(sorted(cards, key=lambda seen: sum(y for _, y in seen.corners)))
+
+
+def _find_grids(search: Search) -> list[Grid]:
     grids = fit_grids(search.quads)
-    if len(grids) != 1 or None in grids[0].members:
-        search.look_closer()
-        likely = fit_grids(search.quads, FEWEST_CARDS - 1)
-        search.look_at(quad for grid in likely for quad in grid.quads)
-        grids = fit_grids(search.quads)
-    if len(grids) == 1:
-        return grids[0]
-    count = len(search.found)
-    if count < FEWEST_CARDS:
-        raise NoTableError(LayoutProblem.TOO_FEW_CARDS, count=count)
-    raise NoTableError(
-        LayoutProblem.UNCLEAR_TABLE if grids else LayoutProblem.NO_TABLE, count=count
-    )
-
-
-def _named(glimpses: list[Glimpse], photo: Photo) -> list[SeenCard]:
-    names = name_jointly(np.array([glimpse.likelihood for glimpse in glimpses]))
-    return [
-        SeenCard(
-            name.card,
-            name.confidence * glimpse.is_card,
-            name.runners_up,
-            tuple((x, y) for x, y in (glimpse.quad * photo.scale).tolist()),
-        )
-        for name, glimpse in zip(names, glimpses, strict=True)
-    ]
+    if grids and all(None not in grid.members for grid in grids):
+        return grids
+    search.look_closer()
+    likely = fit_grids(search.quads, FEWEST_CARDS - 1)[:MOST_TABLES_TO_SEARCH]
+    cells = [cell for grid in likely for cell in zip(grid.members, grid.quads, strict=True)]
+    search.look_at(quad for member, quad in cells if member is None)
+    return fit_grids(search.quads)

@@ -1,71 +1,110 @@
-"""Turns rough boxes into cards: finds the true corners, then reads the straightened face."""
-
-from dataclasses import dataclass
+"""Runs the face and index networks on the cards of one photo."""
 
 import numpy as np
 
-from vision.crops import CORNER_FRAME, READER_FRAME
-from vision.geometry import Floats, Pixels, Quad, axes, homography, is_convex, project, turned
-from vision.networks import Network, Networks
+from vision.corners import true_corners
+from vision.crops import FACE_FRAME, INDEX_FRAME, index_corner
+from vision.geometry import Floats, Pixels, Quad, axes, turned
+from vision.glimpse import Glimpse
+from vision.networks import FaceKind, Network, Networks
 
-UPRIGHT, SIDEWAYS, NO_CARD = range(3)
-CORNER_PASSES = 3
-SETTLED = 0.04  # A corner that moved by less than this share of the crop needs no further pass.
-SECOND_LOOK_BELOW = 0.98
+SURELY_UPRIGHT = 0.9
+MAYBE_A_CARD, LIKELY_A_CARD = 0.2, 0.5
+SECOND_LOOK_BELOW = 0.97
 # A second look shifts and scales the crop a little: (across, down, growth), in card sizes.
 SECOND_LOOKS = ((0.02, 0.015, 0.05), (-0.02, -0.015, 0.05), (0.0, 0.0, -0.03))
+# If fewer of the indices than this can be read, the photo is also tried as a mirror image.
+MIRROR_TRIAL_BELOW, MIRROR_LEAD = 0.85, 0.15
+CARDS_IN_MIRROR_TRIAL = 8
+
+_Logits = list[Floats]  # In the order of `Glimpse`'s fields, each with a row for each card.
 
 
-@dataclass(frozen=True)
-class Glimpse:
-    """What one crop shows, before its neighbours have a say."""
+class Recogniser:
+    def __init__(self, photo: Pixels, networks: Networks) -> None:
+        self.photo, self.networks = photo, networks
+        self.is_mirrored: bool | None = None  # Until there are cards to tell by.
 
-    quad: Quad  # Upright, or upside down, which is the same for a card.
-    is_card: float
-    likelihood: Floats  # For each card of `scoring.cards.DECK`; sums to 1.
+    def glimpses(self, boxes: list[Quad]) -> list[Glimpse]:
+        """One for each box."""
+        if not boxes:
+            return []
+        quads, faces = self._upright(true_corners(self.photo, boxes, self.networks))
+        logits = [*faces, *self._indices(quads)]
+        if self.is_mirrored is None and self._find_mirroring(_glimpses(quads, logits)):
+            logits = self._look(quads)
+        unclear = [
+            at
+            for at, glimpse in enumerate(_glimpses(quads, logits))
+            if glimpse.is_card > MAYBE_A_CARD and glimpse.by_indices.max() < SECOND_LOOK_BELOW
+        ]
+        if unclear:
+            again = self._look(
+                [_nudged(quads[at], *nudge) for at in unclear for nudge in SECOND_LOOKS]
+            )
+            for first, more in zip(logits, again, strict=True):
+                summed = more.reshape(len(unclear), len(SECOND_LOOKS), *more.shape[1:]).sum(1)
+                first[unclear] = (first[unclear] + summed) / (1 + len(SECOND_LOOKS))
+        return _glimpses(quads, logits)
+
+    def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
+        """A card seen from a chair can look wider than tall, so its face says which way is up."""
+        quads = list(map(_taller_than_wide, quads))
+        faces = self._faces(quads)
+        upright = _softmax(faces[0])[:, FaceKind.UPRIGHT]
+        if doubted := np.flatnonzero(upright < SURELY_UPRIGHT).tolist():
+            others = self._faces([turned(quads[at]) for at in doubted])
+            chances = _softmax(others[0])[:, FaceKind.UPRIGHT]
+            for row in np.flatnonzero(chances > np.maximum(upright[doubted], MAYBE_A_CARD)):
+                quads[doubted[row]] = turned(quads[doubted[row]])
+                for first, other in zip(faces, others, strict=True):
+                    first[doubted[row]] = other[row]
+        return quads, faces
+
+    def _find_mirroring(self, glimpses: list[Glimpse]) -> bool:
+        cards = [glimpse for glimpse in glimpses if glimpse.is_card > LIKELY_A_CARD]
+        if not cards:
+            return False
+        self.is_mirrored = False
+        if _legibility(cards) < MIRROR_TRIAL_BELOW:
+            cards = cards[:CARDS_IN_MIRROR_TRIAL]
+            quads = [card.quad for card in cards]
+            mirrored = _glimpses(quads, self._look(list(map(_flipped, quads))))
+            self.is_mirrored = _legibility(mirrored) > _legibility(cards) + MIRROR_LEAD
+        return self.is_mirrored
+
+    def _look(self, quads: list[Quad]) -> _Logits:
+        return [*self._faces(quads), *self._indices(quads)]
+
+    def _faces(self, quads: list[Quad]) -> _Logits:
+        crops = np.stack([FACE_FRAME.cut(self.photo, self._as_printed(quad)) for quad in quads])
+        ranks, suits, kinds, ends = self.networks.run(Network.FACE, crops)
+        return [kinds, ranks, suits, ends]
+
+    def _indices(self, quads: list[Quad]) -> _Logits:
+        ends = [turned(self._as_printed(quad), quarters) for quad in quads for quarters in (0, 2)]
+        crops = np.stack([INDEX_FRAME.cut(self.photo, index_corner(end)) for end in ends])
+        outputs = self.networks.run(Network.INDEX, crops)
+        return [output.reshape(len(quads), -1, output.shape[1]) for output in outputs]
+
+    def _as_printed(self, quad: Quad) -> Quad:
+        return _flipped(quad) if self.is_mirrored else quad
 
 
-def read_boxes(photo: Pixels, boxes: list[Quad], networks: Networks) -> list[Glimpse]:
-    """One glimpse for each box."""
-    if not boxes:
-        return []
-    quads = [_taller_than_wide(quad) for quad in _true_corners(photo, boxes, networks)]
-    names, kinds = _read(photo, quads, networks)
-
-    # A card seen from a chair can look wider than tall, so the reader has the last word.
-    if doubted := [index for index, kind in enumerate(kinds) if kind[UPRIGHT] < 0.9]:
-        others = [turned(quads[index]) for index in doubted]
-        for index, quad, name, kind in zip(
-            doubted, others, *_read(photo, others, networks), strict=True
-        ):
-            if kind[UPRIGHT] > kinds[index, UPRIGHT]:
-                quads[index], names[index], kinds[index] = quad, name, kind
-
-    is_card = 1 - kinds[:, NO_CARD]
-    unclear = np.flatnonzero((_softmax(names).max(1) < SECOND_LOOK_BELOW) & (is_card > 0.2))
-    if len(unclear):
-        nudged = [_nudged(quads[index], *nudge) for index in unclear for nudge in SECOND_LOOKS]
-        more = _read(photo, nudged, networks)[0].reshape(len(unclear), len(SECOND_LOOKS), -1)
-        names[unclear] = (names[unclear] + more.sum(1)) / (1 + len(SECOND_LOOKS))
-    return list(map(Glimpse, quads, is_card.tolist(), _softmax(names)))
+def _glimpses(quads: list[Quad], logits: _Logits) -> list[Glimpse]:
+    kinds, ranks, suits, ends, glyphs, index_suits = logits
+    in_view = 1 / (1 + np.exp(-ends.astype(np.float64)))
+    faces, indices = map(_softmax, (kinds, ranks, suits)), map(_softmax, (glyphs, index_suits))
+    return list(map(Glimpse, quads, *faces, in_view, *indices))
 
 
-def _true_corners(photo: Pixels, boxes: list[Quad], networks: Networks) -> list[Quad]:
-    quads, moving = list(boxes), list(range(len(boxes)))
-    for _ in range(CORNER_PASSES):
-        crops = np.stack([CORNER_FRAME.cut(photo, quads[index]) for index in moving])
-        (offsets,) = networks.run(Network.CORNERS, crops)
-        unsettled = []
-        for index, offset in zip(moving, offsets, strict=True):
-            to_photo = homography(CORNER_FRAME.inner, quads[index])
-            quad = project(to_photo, CORNER_FRAME.inner + offset * CORNER_FRAME.width)
-            if is_convex(quad):
-                quads[index] = quad
-                if np.abs(offset).max() > SETTLED:
-                    unsettled.append(index)
-        if not (moving := unsettled):
-            break
-    return quads
+def _legibility(cards: list[Glimpse]) -> float:
+    return float(np.mean([card.has_index * card.by_indices.sum(0).max() for card in cards]))
+
+
+def _flipped(quad: Quad) -> Quad:
+    """Cutting with the corners in this order undoes a mirror image."""
+    return quad[[1, 0, 3, 2]]
 
 
 def _taller_than_wide(quad: Quad) -> Quad:
@@ -77,14 +116,6 @@ def _nudged(quad: Quad, across: float, down: float, growth: float) -> Quad:
     return np.asarray(quad + (quad - quad.mean(0)) * growth + np.array([across, down]) @ axes(quad))
 
 
-def _read(photo: Pixels, quads: list[Quad], networks: Networks) -> tuple[Floats, Floats]:
-    """Each crop's logits for the 52 cards, and its probabilities for the three kinds."""
-    crops = np.stack([READER_FRAME.cut(photo, quad) for quad in quads])
-    rank, suit, kind = networks.run(Network.READER, crops)
-    names = (suit[:, :, None] + rank[:, None, :]).reshape(len(quads), -1)
-    return names, _softmax(kind)
-
-
 def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits.astype(np.float64) - logits.max(1, keepdims=True))
-    return np.asarray(odds / odds.sum(1, keepdims=True))
+    odds = np.exp(logits.astype(np.float64) - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))

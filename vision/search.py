@@ -8,17 +8,23 @@ import numpy as np
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
 from vision.geometry import Pixels, Quad, area, is_convex, overlap, share_in_frame
+from vision.glimpse import Glimpse
 from vision.networks import Networks
-from vision.recognition import Glimpse, read_boxes
+from vision.recognition import Recogniser
 
 SMALL_CARD = 30  # The root of its area at the detector's size, below which cards get missed.
+ROOM_ROUND_CARDS = 2  # In card sizes, when zooming in.
 CLOSER_SIDE = 512
+CROWD = 20  # So many cards stay small however far we zoom in.
 SAME_CARD_OVERLAP = 0.55
 LEAST_IN_FRAME = 0.6
-# At the detector's size a pale card back passes for a face, so the reader has a veto.
-LEAST_LIKE_A_CARD = 0.7
+MORE_LIKELY_THAN_NOT = 0.5
+# At the detector's size a pale card back or a joker passes for a face, so the others have a veto.
+LEAST_LIKE_A_CARD, LEAST_LIKE_AN_INDEX = 0.6, 0.3
 # A cell of the table is itself evidence of a card, as much as a fair score from the detector.
 EXPECTED_SCORE = 0.35
+FAIR_SCORE, CLEAR = 0.3, 0.85
+LACKING_INDEX_COST = 0.7
 
 
 class Search:
@@ -26,29 +32,39 @@ class Search:
         self.photo, self.networks = photo, networks
         self.height, self.width = photo.shape[:2]
         self.found: list[Glimpse] = []
+        self.foreign: list[Glimpse] = []
+        self._recogniser = Recogniser(photo, networks)
+        self._has_looked_closer = False
 
     @property
     def quads(self) -> list[Quad]:
         return [glimpse.quad for glimpse in self.found]
 
+    @property
+    def is_foreign_deck(self) -> bool:
+        """German hearts pass for French ones, so the deck is judged as a whole."""
+        return len(self.foreign) > sum(glimpse.clarity > CLEAR for glimpse in self.found)
+
     def look(self) -> None:
         boxes = detect(self.photo, self.networks)
         sizes = [area(box.quad) ** 0.5 * SIDE / max(self.height, self.width) for box in boxes]
         self._take(boxes)
-        if not self.found:
+        if not self.found or len(self.found) > CROWD:
             self.look_closer()
         elif np.median(sizes) < SMALL_CARD:
             self._zoom_in()
 
     def look_closer(self) -> None:
-        self._take(detect(self.photo, self.networks, CLOSER_SIDE))
+        if not self._has_looked_closer and not self.is_foreign_deck:
+            self._has_looked_closer = True
+            self._take(detect(self.photo, self.networks, CLOSER_SIDE))
 
     def look_at(self, places: Iterable[Quad]) -> None:
         self._take([Box(place, EXPECTED_SCORE) for place in places if self._is_in_view(place)])
 
     def _zoom_in(self) -> None:
         corners = np.concatenate(self.quads)
-        room = 2 * float(np.median([area(quad) for quad in self.quads])) ** 0.5
+        room = ROOM_ROUND_CARDS * float(np.median([area(quad) for quad in self.quads])) ** 0.5
         left, top = np.maximum(corners.min(0) - room, 0).astype(int)
         right, bottom = (corners.max(0) + room).astype(int)
         boxes = detect(self.photo[top:bottom, left:right], self.networks)
@@ -56,25 +72,36 @@ class Search:
 
     def _take(self, boxes: list[Box]) -> None:
         boxes = [box for box in boxes if self._is_new(box.quad)]
-        glimpses = read_boxes(self.photo, [box.quad for box in boxes], self.networks)
-        judged = [
-            (_belief(box, glimpse), glimpse) for box, glimpse in zip(boxes, glimpses, strict=True)
-        ]
-        for belief, glimpse in sorted(judged, key=lambda pair: -pair[0]):
-            believed = belief > 0.5 and glimpse.is_card > LEAST_LIKE_A_CARD
-            wanted = believed and len(self.found) < len(DECK)
-            if wanted and self._is_in_view(glimpse.quad) and self._is_new(glimpse.quad):
+        glimpses = self._recogniser.glimpses([box.quad for box in boxes])
+        # Of two cards in one place, the one on top has both its indices in view.
+        judged = sorted(
+            zip(boxes, glimpses, strict=True),
+            key=lambda pair: -_belief(*pair) * (1 + pair[1].readable.min()),
+        )
+        for box, glimpse in judged:
+            if not (self._is_in_view(glimpse.quad) and self._is_new(glimpse.quad)):
+                continue
+            if _is_believed(box, glimpse) and len(self.found) < len(DECK):
                 self.found.append(glimpse)
+            elif box.score > FAIR_SCORE and glimpse.is_foreign > MORE_LIKELY_THAN_NOT:
+                self.foreign.append(glimpse)
 
     def _is_new(self, quad: Quad) -> bool:
-        return all(overlap(quad, known) < SAME_CARD_OVERLAP for known in self.quads)
+        known = (*self.found, *self.foreign)
+        return all(overlap(quad, glimpse.quad) < SAME_CARD_OVERLAP for glimpse in known)
 
     def _is_in_view(self, quad: Quad) -> bool:
         return is_convex(quad) and share_in_frame(quad, self.width, self.height) > LEAST_IN_FRAME
 
 
+def _is_believed(box: Box, glimpse: Glimpse) -> bool:
+    is_vetoed = glimpse.is_card < LEAST_LIKE_A_CARD or glimpse.has_index < LEAST_LIKE_AN_INDEX
+    return not is_vetoed and _belief(box, glimpse) > MORE_LIKELY_THAN_NOT
+
+
 def _belief(box: Box, glimpse: Glimpse) -> float:
-    """The chance that this is a face-up card, taking detector and reader as two witnesses."""
-    legible = glimpse.is_card * sqrt(glimpse.likelihood.max())
-    agreed = box.score * legible
-    return agreed / (agreed + (1 - box.score) * (1 - legible) + 1e-9)
+    """The chance that this is a face-up card, taking the box and its content as two witnesses."""
+    legible = glimpse.is_card * glimpse.has_index * sqrt(glimpse.by_indices.max())
+    legible *= 1 - LACKING_INDEX_COST * glimpse.lacks_index
+    agreed, denied = box.score * legible, (1 - box.score) * (1 - legible)
+    return agreed / (agreed + denied) if agreed else 0

@@ -14,6 +14,7 @@ class Part(StrEnum):
     MEMORY = "memory"
     REVIEW = "review"
     APP = "app"
+    STORE = "store"
 
 
 def main(parts: Annotated[list[Part] | None, typer.Argument()] = None) -> None:

@@ -1,24 +1,17 @@
-"""What a player waits for, in Chromium on loopback, with no stored matches and with many."""
+"""What a player waits for, in Chromium on loopback."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import replace
-from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import median
-from uuid import uuid4
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.speed.measuring import EXAMPLE, Figure, phone_photo
-from serpentina.screens import intake
-from serpentina.server.site import Site
-from serpentina.storage import matches, photos
-from serpentina.storage.records import Match
-from tests.harness import Server, open_app, start_browser
+from benchmarks.speed.measuring import Figure, milliseconds, phone_photo
+from tests.harness import PHONE, Server, open_app, start_browser
+from vision import read_table
 
-STORED, ROUNDS = 1000, 15
-NOISE = 1.15  # How far two medians of the same thing may differ.
+ROUNDS, AFTER_A_DOUBLE_TAP_MS = 15, 420
 # Runs in the page, from the player's own event to the frame that shows the total.
 STOPWATCH = """([event, total]) => {
     const { root } = window.serpentina;
@@ -33,44 +26,39 @@ STOPWATCH = """([event, total]) => {
 
 def measure(scratch: Path) -> Iterator[Figure]:
     photo = phone_photo(scratch)
-    with sync_playwright() as playwright, ExitStack() as servers:
-        browser, pages = start_browser(playwright), []
-        for count in (0, STORED):
-            _store_matches(scratch / str(count), count)
-            server = servers.enter_context(Server(scratch / str(count)))
-            pages.append(open_app(browser, server.link))
-        rounds = [[time for page in pages for time in _waits(page, photo)] for _ in range(ROUNDS)]
-    upload, correction, full_upload, full_correction = map(median, zip(*rounds, strict=True))
-    for name, empty, full, limit in (
-        ("App: 12-megapixel photo to score on screen", upload, full_upload, 1500),
-        ("App: a correction", correction, full_correction, 300),
-    ):
-        yield Figure(name, empty, "ms", limit)
-        yield Figure(f"… with {STORED:,} stored matches", full, "ms", min(limit, empty * NOISE))
+    reading = median(milliseconds(read_table, photo) for _ in range(ROUNDS))
+    with sync_playwright() as playwright, Server(scratch) as server:
+        browser = start_browser(playwright)
+        yield Figure("App: first load, on the wire", _first_load(browser, server.link), "kB", 1000)
+        page = open_app(browser, server.link)
+        rounds = [_waits(page, photo) for _ in range(ROUNDS)]
+        upload, correction = map(median, zip(*rounds, strict=True))
+        yield Figure("App: 12-megapixel photo to score on screen", upload, "ms", 1500)
+        yield Figure(f"… against the warm reading, {reading:.0f} ms", upload / reading, "×", 3)
+        yield Figure("App: a correction", correction, "ms", 300)
+        follower = open_app(browser, server.link)
+        delays = list(_delays(open_app(browser, server.link), follower))
+        yield Figure(
+            "App: until a second phone shows a deal, slowest of 7", max(delays), "ms", 2000
+        )
 
 
-def _store_matches(folder: Path, count: int) -> None:
-    """Finished matches, each deal with a token photo of its own, and one just begun."""
-    with Site(folder).database().writing() as connection:
-        deal = intake.read(EXAMPLE.read_bytes()).keep(connection).scored()
-        for _ in range(count):
-            deals = tuple(
-                replace(
-                    deal,
-                    sighting=deal.sighting
-                    and replace(deal.sighting, photo=photos.keep(connection, uuid4().bytes * 500)),
-                    points=number,
-                    agreed=True,
-                )
-                for number in range(8)
-            )
-            matches.save(connection, replace(_new_match(), deals=deals))
-        matches.save(connection, current := _new_match())
-        matches.make_current(connection, current.id)
-
-
-def _new_match() -> Match:
-    return Match(uuid4().hex, ("A", "B"), datetime.now(UTC))
+def _first_load(browser: Browser, link: str) -> float:
+    with browser.new_context(**PHONE) as context:  # type: ignore[arg-type]
+        page, sizes = context.new_page(), []
+        network = context.new_cdp_session(page)
+        network.on(
+            "Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"])
+        )
+        network.on(
+            "Network.webSocketFrameReceived",
+            lambda event: sizes.append(len(event["response"]["payloadData"])),
+        )
+        network.send("Network.enable")
+        page.goto(link)
+        page.wait_for_selector(".app main")
+        page.wait_for_timeout(2000)
+    return float(sum(sizes)) / 1000
 
 
 def _waits(page: Page, photo: Path) -> tuple[float, float]:
@@ -78,7 +66,24 @@ def _waits(page: Page, photo: Path) -> tuple[float, float]:
     page.set_input_files(".app input[name=camera]", photo)
     upload = page.evaluate("window.waited")
     page.tap(".board [data-card='8S']")
-    page.tap(".ranks [value='9']")
+    page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    page.tap(".suits [data-suit=S]")
+    page.wait_for_selector(".app[aria-busy=false]")
     page.evaluate(STOPWATCH, ["click", "12"])
-    page.tap(".suits [value=S]")
+    page.tap(".ranks [data-rank='9']")
     return upload, page.evaluate("window.waited")
+
+
+def _delays(page: Page, follower: Page) -> Iterator[float]:
+    page.tap("[data-dialog=new_match]")
+    page.fill("[name=first]", "A")
+    page.fill("[name=second]", "B")
+    page.press("[name=second]", "Enter")
+    follower.tap(".offer")
+    for number in range(2, 9):
+        page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS + 70 * number)  # Out of step with the polling.
+        page.tap("[data-dialog=points]")
+        page.fill("[name=points]", "1")
+        page.press("[name=points]", "Enter")
+        shown = "text => serpentina.root.querySelector('.progress b').textContent === text"
+        yield milliseconds(partial(follower.wait_for_function, shown, arg=f"{number}/8"))

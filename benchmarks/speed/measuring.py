@@ -1,16 +1,20 @@
 """Stopwatches, and a result with its target."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from PIL import Image
 
-from tests.harness import ROOT
+from tests.harness import ROOT, Server
 
 EXAMPLE = ROOT / "serpentina" / "screens" / "static" / "example.jpg"
 # A child's rusage would include its parent's peak, so the child reports its own as it exits.
@@ -41,6 +45,16 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     work(*arguments)
     return (time.perf_counter() - start) * 1000
+
+
+def post(server: Server, route: str, content: bytes) -> None:
+    headers = {"Content-Type": "application/json", "X-Message": json.dumps({"id": uuid4().hex})}
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        connection.request("POST", f"/api/{route}", content, headers)
+        answer = connection.getresponse()
+        answer.read()
+        if answer.status not in (200, 204):
+            raise RuntimeError(f"{route}: {answer.status}")
 
 
 def cold_run(script: str, photo: Path) -> tuple[float, float]:

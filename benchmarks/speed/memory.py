@@ -1,6 +1,9 @@
 """The peak memory of `serpentina score` on the largest picture that each format may hold."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle, islice
 from math import isqrt
 from pathlib import Path
 from typing import Any
@@ -8,9 +11,11 @@ from typing import Any
 import pillow_heif
 from PIL import Image
 
-from benchmarks.speed.measuring import EXAMPLE, SCORE, Figure, cold_run
+from benchmarks.speed.measuring import EXAMPLE, SCORE, Figure, cold_run, post
+from tests.harness import Server
 from vision.photo import LIMITS, MAX_BUFFERED_SAMPLES, MEGA
 
+AT_ONCE = 10
 FORMS: list[tuple[str, str, dict[str, Any]]] = [
     ("JPEG", "RGB", {}),
     ("JPEG", "RGB", {"progressive": True}),
@@ -34,3 +39,10 @@ def measure(scratch: Path) -> Iterator[Figure]:
         picture.resize((4 * unit, 3 * unit), Image.Resampling.NEAREST).save(file, kind, **options)
         name = f"{'progressive ' * progressive}{kind}, {mode}, {pixels // MEGA} megapixels"
         yield Figure(f"Peak memory: {name}", cold_run(SCORE, file)[1], "MB", 1000)
+    files = sorted(scratch.glob("largest.*"))
+    with Server(scratch) as server, ThreadPoolExecutor(AT_ONCE) as phones:
+        contents = [file.read_bytes() for file in islice(cycle(files), AT_ONCE)]
+        list(phones.map(partial(post, server, "photo"), contents))
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+    peak = int(status.split("VmHWM:")[1].split()[0]) * 1.024 / 1000
+    yield Figure(f"Peak memory: the server, with {AT_ONCE} such files at once", peak, "MB", 1200)

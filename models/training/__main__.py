@@ -10,31 +10,34 @@ import typer
 from models.training.dataset import render_scenes
 from models.training.detector import train_detector
 from models.training.export import export_all
-from models.training.fitting import CORNERS, READER, fit
+from models.training.fitting import LESSONS, fit
 from models.training.render.art import MissingArtError
+from vision.networks import Network
 
 
 class Stage(StrEnum):
     RENDER = "render"
     DETECTOR = "detector"
     CORNERS = "corners"
-    READER = "reader"
+    FACE = "face"
+    INDEX = "index"
     EXPORT = "export"
 
 
 def train(
     work: Annotated[Path, typer.Argument(help="Folder of the run. Give it again to resume.")],
     seed: int = 1,
-    scenes: Annotated[int, typer.Option(min=16)] = 14000,
+    scenes: Annotated[int, typer.Option(min=16)] = 15000,
     detector_epochs: Annotated[int, typer.Option(min=1)] = 3,
-    corner_rounds: Annotated[int, typer.Option(min=1)] = 300,
-    reader_rounds: Annotated[int, typer.Option(min=1)] = 800,
+    corner_rounds: Annotated[int, typer.Option(min=1)] = 240,
+    face_rounds: Annotated[int, typer.Option(min=1)] = 520,
+    index_rounds: Annotated[int, typer.Option(min=1)] = 900,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,
     only: Annotated[list[Stage] | None, typer.Option(help="Run only this stage.")] = None,
 ) -> None:
-    """Render pictures, train the three networks, and export them to WORK/export."""
+    """Render pictures, train the four networks, and export them to WORK/export."""
     stages = only or list(Stage)
     cv2.setNumThreads(1)  # Crops are too small to share out.
 
@@ -49,10 +52,14 @@ def train(
             raise SystemExit(str(error)) from error
     if Stage.DETECTOR in stages:
         train_detector(work, detector_epochs, seed, start("detector"))
-    if Stage.CORNERS in stages:
-        fit(CORNERS, work, corner_rounds, seed, start("corners"))
-    if Stage.READER in stages:
-        fit(READER, work, reader_rounds, seed, start("reader"))
+    rounds = {
+        Network.CORNERS: corner_rounds,
+        Network.FACE: face_rounds,
+        Network.INDEX: index_rounds,
+    }
+    for name, lesson in LESSONS.items():
+        if Stage(name) in stages:
+            fit(lesson, work, rounds[name], seed, start(name))
     if Stage.EXPORT in stages:
         export_all(work, work / "export")
 

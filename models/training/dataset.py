@@ -1,4 +1,4 @@
-"""Rendered scenes on disk: full size for the two small networks, reduced for the detector."""
+"""Rendered scenes on disk: full size for the small networks, reduced for the detector."""
 
 import json
 from concurrent.futures import ProcessPoolExecutor
@@ -13,11 +13,12 @@ from tqdm import tqdm
 
 from models.training.render.art import load_art
 from models.training.render.chance import Chance
-from models.training.render.scenes import Scene, random_setting, render
+from models.training.render.faces import Print
+from models.training.render.scenes import LaidCard, Odd, Scene, random_setting, render
 from vision.geometry import Quad, share_in_frame
 
 DETECTOR_PICTURE = (320, 240)
-MOSTLY_IN_FRAME = 0.7
+LEAST_IN_VIEW, MOSTLY_IN_VIEW = 0.45, 0.75  # Shares of a card or of its index.
 
 
 def render_scenes(folder: Path, count: int, seed: int, held_out: bool = False) -> None:
@@ -43,10 +44,21 @@ def load_scene(label_file: Path) -> Scene:
     picture = cv2.imdecode(
         np.fromfile(label_file.with_suffix(".jpg"), np.uint8), cv2.IMREAD_COLOR_RGB
     )
-    cards = [(card, np.array(quad, np.float32)) for card, quad in labels["cards"]]
+    cards = [
+        LaidCard(
+            Odd(face) if isinstance(face, str) else Print(*face), np.array(quad, np.float32), *seen
+        )
+        for face, quad, *seen in labels["cards"]
+    ]
     return Scene(
         np.asarray(picture), cards, [np.array(quad, np.float32) for quad in labels["decoys"]]
     )
+
+
+def is_findable(card: LaidCard) -> bool:
+    """Whether the detector should draw a box round it. What it shows is for the others to say."""
+    is_legible = max(card.in_view, *card.indices_in_view) >= MOSTLY_IN_VIEW
+    return card.face is not Odd.BACK and card.in_view >= LEAST_IN_VIEW and is_legible
 
 
 def _label_file(folder: Path, number: int) -> Path:
@@ -57,24 +69,23 @@ def _write_scene(folder: Path, seed: int, held_out: bool, number: int) -> None:
     art, chance = load_art(held_out), Chance(f"{seed} {held_out} {number}")
     scene = render(random_setting(art, chance), art, chance)
     height, width = scene.picture.shape[:2]
-    cards = [
-        (card, quad)
-        for card, quad in scene.cards
-        if share_in_frame(quad, width, height) > MOSTLY_IN_FRAME
-    ]
     label_file = _label_file(folder, number)
     quality = chance.randint(30, 65) if chance.happens(0.25) else chance.randint(70, 92)
     Image.fromarray(scene.picture).save(label_file.with_suffix(".jpg"), quality=quality)
 
     small = cv2.resize(scene.picture, DETECTOR_PICTURE, interpolation=cv2.INTER_AREA)
     Image.fromarray(small).save(folder / "images" / f"{number:06}.jpg", quality=95)
-    boxes = [np.clip(enclosing_box(quad) / (width, height), 0, 1) for _, quad in cards]
+    quads = [card.quad for card in scene.cards if is_findable(card)]
+    boxes = [np.clip(enclosing_box(quad) / (width, height), 0, 1) for quad in quads]
     lines = ["0 " + " ".join(f"{value:.5f}" for value in box.flat) + "\n" for box in boxes]
     (folder / "labels" / f"{number:06}.txt").write_text("".join(lines))
 
     # Written last and whole, since this file marks the scene as done.
     labels = {
-        "cards": [(card, quad.tolist()) for card, quad in cards],
+        "cards": [
+            (card.face, card.quad.tolist(), card.in_view, card.indices_in_view)
+            for card in scene.cards
+        ],
         "decoys": [
             quad.tolist() for quad in scene.decoys if share_in_frame(quad, width, height) > 0.4
         ],

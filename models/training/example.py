@@ -19,7 +19,11 @@ from vision.draw import as_jpeg
 
 def draw_example(target: Path, seed: int = 11) -> None:
     art, chance = load_art(held_out=True), Chance(seed)
-    style = replace(choose_style(art, chance, "AJQK", four_indices=False), misleading=False)
+    style = replace(
+        choose_style(art, chance, "A J Q K", four_indices=False),
+        misleading=False,
+        picture_aces=False,
+    )
     places = layouts.grid(ROWS, COLUMNS, 1.45, layouts.Spacing(crookedness=0.025), chance)
     setting = Setting(
         cards=[DECK.index(card) for card in WORKED_EXAMPLE.cards],

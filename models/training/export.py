@@ -10,15 +10,16 @@ import torch
 from ultralytics import YOLO
 
 from models.training.detector import detector_checkpoint
-from models.training.fitting import CORNERS, READER, Lesson
-from vision.crops import CORNER_FRAME, READER_FRAME, Frame
+from models.training.fitting import LESSONS, Lesson
+
+SMALLEST_QUANTISED = 10_000  # The first and last layers are small, and the most sensitive.
 
 
 def export_all(work: Path, out: Path) -> None:
     (out / "checkpoints").mkdir(parents=True, exist_ok=True)
     export_detector(work, out)
-    export_network(CORNERS, CORNER_FRAME, ["offsets"], work, out)
-    export_network(READER, READER_FRAME, ["rank", "suit", "kind"], work, out)
+    for lesson in LESSONS.values():
+        export_network(lesson, work, out)
 
 
 def export_detector(work: Path, out: Path) -> None:
@@ -37,7 +38,8 @@ def export_detector(work: Path, out: Path) -> None:
     exported.unlink()
 
 
-def export_network(lesson: Lesson, frame: Frame, outputs: list[str], work: Path, out: Path) -> None:
+def export_network(lesson: Lesson, work: Path, out: Path) -> None:
+    frame, outputs = lesson.frame, list(lesson.outputs)
     weights = torch.load(work / f"{lesson.name}.pt", "cpu")["network"]
     torch.save({"network": weights}, out / "checkpoints" / f"{lesson.name}.pt")
     network = lesson.network().eval()
@@ -61,16 +63,27 @@ def _save_slim(source: Path, target: Path) -> None:
     del model.metadata_props[:]
     for node in model.graph.node:
         del node.metadata_props[:]
-    _store_as_float16(model.graph)
+    _store_as_bytes(model.graph)
     onnx.save(model, target)
 
 
-def _store_as_float16(graph: onnx.GraphProto) -> None:
-    """Halves the file. ONNX Runtime widens the weights again once, as it loads them."""
-    for weights in graph.initializer:
+def _store_as_bytes(graph: onnx.GraphProto) -> None:
+    """Quantises each large weight, with a scale for each filter, to a quarter of its size.
+
+    ONNX Runtime widens them again once, as it loads them, and computes in float32.
+    """
+    for weights in list(graph.initializer):
         values, name = onnx.numpy_helper.to_array(weights), weights.name
-        if values.dtype == np.float32 and values.ndim > 1 and values.size > 1000:
-            stored = f"{name}.float16"
-            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), stored))
-            widen = onnx.helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT)
-            graph.node.insert(0, widen)
+        if values.dtype != np.float32 or values.ndim == 1 or values.size < SMALLEST_QUANTISED:
+            continue
+        largest = np.abs(values).max(tuple(range(1, values.ndim)), keepdims=True)
+        step = np.maximum(largest, np.finfo(np.float32).eps) / np.iinfo(np.int8).max
+        stored, wide, steps = (f"{name}.{part}" for part in ("int8", "float", "step"))
+        weights.CopyFrom(
+            onnx.numpy_helper.from_array(np.rint(values / step).astype(np.int8), stored)
+        )
+        graph.initializer.append(onnx.numpy_helper.from_array(step, steps))
+        graph.node.insert(0, onnx.helper.make_node("Mul", [wide, steps], [name]))
+        graph.node.insert(
+            0, onnx.helper.make_node("Cast", [stored], [wide], to=onnx.TensorProto.FLOAT)
+        )

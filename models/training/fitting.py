@@ -1,7 +1,7 @@
-"""The training loop of the two small networks."""
+"""The training loop of the three small networks."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,25 +9,29 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.overrides import TorchFunctionMode
 from tqdm import tqdm
 
 from models.training import samples
 from models.training.dataset import load_scene, scene_files
-from models.training.networks import RANKS, SUITS, CornerFinder, Reader, pooled
+from models.training.networks import CornerFinder, FaceNetwork, IndexNetwork
 from models.training.render.chance import Chance
 from models.training.render.scenes import Scene
-from vision.crops import CORNER_FRAME
+from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_FRAME, Frame
+from vision.networks import Network
 
-SCENES_PER_ROUND, BATCHES_PER_ROUND, ROUNDS_PER_CHECKPOINT = 64, 16, 20
+SCENES_PER_ROUND, BATCHES_PER_ROUND, ROUNDS_PER_CHECKPOINT = 96, 12, 20
+WARM_UP_ROUNDS = 6
 MUON_RATE, ADAM_RATE = 0.004, 0.002
 
 
 @dataclass(frozen=True)
 class Lesson:
-    name: str
+    name: Network
     network: Callable[[], nn.Module]
+    frame: Frame
+    outputs: tuple[str, ...]
     batch: Callable[[list[Scene], Chance], samples.Batch]
     loss: Callable[[Any, Tensor, Tensor], tuple[Tensor, Tensor]]  # Also gives the measure.
     measure: str
@@ -39,26 +43,56 @@ def _corner_loss(finder: CornerFinder, crops: Tensor, offsets: Tensor) -> tuple[
     return misses.mean() * 10, misses.mean() * CORNER_FRAME.width
 
 
-def _reader_loss(reader: Reader, crops: Tensor, cards: Tensor) -> tuple[Tensor, Tensor]:
-    def naming(logits: Tensor) -> Tensor:
-        rank = cross_entropy(logits[:, :RANKS], cards % RANKS, label_smoothing=0.005)
-        return rank + cross_entropy(
-            logits[:, RANKS : RANKS + SUITS], cards // RANKS, label_smoothing=0.005
-        )
-
-    whole, top, bottom = reader.opinions(crops, samples.UPRIGHT)
-    counts = torch.tensor([samples.UPRIGHT, samples.SIDEWAYS, samples.NO_CARD], device=crops.device)
-    kind = cross_entropy(whole[:, RANKS + SUITS :], torch.repeat_interleave(counts))
-    whole = whole[: samples.UPRIGHT]
-    named = pooled(whole, top, bottom)
-    # Each opinion must also stand alone, or the indices would lean on the pips.
-    loss = naming(named) + 0.5 * (naming(top) + naming(bottom)) + 0.3 * naming(whole) + kind
-    right = named[:, RANKS:].argmax(1) * RANKS + named[:, :RANKS].argmax(1) == cards
-    return loss, right.float().mean()
+def _face_loss(network: FaceNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    *logits, ends = network(crops)
+    classes, named = labels[:, :3].long().T, labels[:, 0] != samples.NO_LABEL
+    rank, suit, kind = map(_class_loss, logits, classes)
+    in_view = binary_cross_entropy_with_logits(ends[named], labels[named, 3:])
+    return rank + suit + 1.5 * kind + in_view, (logits[2].argmax(1) == classes[2]).float().mean()
 
 
-CORNERS = Lesson("corners", CornerFinder, samples.corner_batch, _corner_loss, "pixels off")
-READER = Lesson("reader", Reader, samples.reader_batch, _reader_loss, "right")
+def _index_loss(network: IndexNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    glyph, suit = network(crops)
+    loss = _class_loss(glyph, labels[:, 0]) + 0.6 * _class_loss(suit, labels[:, 1])
+    return loss, (glyph.argmax(1) == labels[:, 0]).float().mean()
+
+
+def _class_loss(logits: Tensor, classes: Tensor) -> Tensor:
+    return cross_entropy(logits, classes, ignore_index=samples.NO_LABEL, label_smoothing=0.005)
+
+
+LESSONS = {
+    lesson.name: lesson
+    for lesson in (
+        Lesson(
+            Network.CORNERS,
+            CornerFinder,
+            CORNER_FRAME,
+            ("offsets",),
+            samples.corner_batch,
+            _corner_loss,
+            "pixels off",
+        ),
+        Lesson(
+            Network.FACE,
+            FaceNetwork,
+            FACE_FRAME,
+            ("rank", "suit", "kind", "ends"),
+            samples.face_batch,
+            _face_loss,
+            "kinds right",
+        ),
+        Lesson(
+            Network.INDEX,
+            IndexNetwork,
+            INDEX_FRAME,
+            ("glyph", "suit"),
+            samples.index_batch,
+            _index_loss,
+            "glyphs right",
+        ),
+    )
+}
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -68,6 +102,10 @@ def has_fast_bfloat16(device: torch.device) -> bool:
         if device.type == "cuda"
         else torch.cpu._is_avx512_bf16_supported()
     )
+
+
+def affordable_muon(device: torch.device) -> AbstractContextManager[object]:
+    return nullcontext() if has_fast_bfloat16(device) else _WithoutBfloat16()
 
 
 class _WithoutBfloat16(TorchFunctionMode):
@@ -106,12 +144,12 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
         scenes = [load_scene(file) for file in chance.choices(files, k=SCENES_PER_ROUND)]
         network.train()
         for batch in range(BATCHES_PER_ROUND):
-            share = _rate_share((number + (batch + 1) / BATCHES_PER_ROUND) / rounds)
+            share = _rate_share(number + (batch + 1) / BATCHES_PER_ROUND, rounds)
             network.zero_grad()
             torch.autograd.backward(step(scenes, chance)[0])
             for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
                 optimiser.param_groups[0]["lr"] = rate * share
-                with nullcontext() if has_fast_bfloat16(device) else _WithoutBfloat16():
+                with affordable_muon(device):
                     optimiser.step()
         if (number + 1) % ROUNDS_PER_CHECKPOINT == 0 or number + 1 == rounds:
             network.eval()
@@ -128,9 +166,10 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
 
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden matrices, AdamW for the outputs, the norms and the biases."""
+    """Muon for the hidden matrices, AdamW for the first and last, the norms and the biases."""
     weights = list(network.parameters())
-    hidden = {weight for weight in weights if weight.ndim == 2 and min(weight.shape) > 20}
+    _, *hidden_matrices, _ = (weight for weight in weights if weight.ndim == 2)
+    hidden = set(hidden_matrices)
     return [
         torch.optim.Muon(
             [w for w in weights if w in hidden], weight_decay=0.05, adjust_lr_fn="match_rms_adamw"
@@ -139,6 +178,6 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     ]
 
 
-def _rate_share(progress: float) -> float:
-    """A short warm-up, then a straight line down to nearly nothing."""
-    return min(progress / 0.01, 1.005 - progress)
+def _rate_share(done: float, rounds: int) -> float:
+    """Full until half way, so a run's length can be changed till then. Then down in a line."""
+    return min(done / WARM_UP_ROUNDS, 1, 2.005 - 2 * done / rounds)

@@ -1,12 +1,15 @@
-"""The corner finder and the reader. Both take crops as they are cut: uint8, channels last."""
+"""The three small networks. Each takes crops as they are cut: uint8, channels last."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-INDEX_HEIGHT, INDEX_WIDTH = 72, 48
-RANKS, SUITS, KINDS = 13, 4, 3
-NUMBERS = 10  # The ranks below the courts, from the ace up.
+from scoring import Rank, Suit
+from vision.crops import INDEX_FRAME
+from vision.letters import GLYPHS
+from vision.networks import FaceKind
+
+ENDS = 2
 
 
 class Block(nn.Module):
@@ -56,10 +59,13 @@ def _as_planes(crops: Tensor) -> Tensor:
     return crops.permute(0, 3, 1, 2).float()
 
 
-def _halved(crops: Tensor) -> Tensor:
-    """Averages 2 × 2 blocks. With three channels, avg_pool2d takes ten times as long."""
-    rows = crops[:, 0::2].float() + crops[:, 1::2].float()
-    return (rows[:, :, 0::2] + rows[:, :, 1::2]) / 4
+def _on_white(crops: Tensor) -> Tensor:
+    """The brightest patch is bare paper: dividing by it takes out the colour of the light."""
+    middle = crops[:, 4:-4, 4:-4].float()
+    for _ in range(2):  # With three channels, avg_pool2d takes ten times as long.
+        rows = middle[:, 0::2] + middle[:, 1::2]
+        middle = (rows[:, :, 0::2] + rows[:, :, 1::2]) / 4
+    return _standardised(_as_planes(crops) / (_as_planes(middle).amax((2, 3), keepdim=True) + 8))
 
 
 class CornerFinder(nn.Module):
@@ -76,52 +82,33 @@ class CornerFinder(nn.Module):
         return offsets.view(-1, 4, 2) * 0.1
 
 
-class Reader(nn.Module):
-    """Names a card from three opinions: each of two corner indices up close, and the whole face.
+class FaceNetwork(nn.Module):
+    """Looks at a whole card from afar, and gives four sets of logits.
 
-    The face also says which kind of thing the crop holds: an upright card, a sideways one, or none.
+    The rank is that of the pips or the figure. The ends say whether each of the two indices is
+    in view and this card's own, and not that of a card lying on it.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.index_body = _body((16, 2), (48, 2), (96, 2))
-        self.index_head = _head(96, 128, RANKS + SUITS)
-        self.face_body = _body((16, 1), (32, 2), (64, 2), (96, 1))
-        self.face_head = _head(96 * 6 * 4, 128, RANKS + SUITS + KINDS)
+        self.sizes = [len(Rank), len(Suit), len(FaceKind), ENDS]
+        self.body = _body((16, 1), (32, 2), (64, 2), (96, 1))
+        self.head = _head(96 * 6 * 4, 128, sum(self.sizes))
 
-    def opinions(self, crops: Tensor, indexed: int | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits of the face, then of both indices of the first `indexed` crops."""
-        face = _halved(crops)
-        # The brightest patch is bare paper: dividing by it takes out the colour of the light.
-        paper = _as_planes(_halved(_halved(face[:, 8:-8, 6:-6]))).amax((2, 3), keepdim=True) + 8
-        whole = self.face_head(self.face_body(_standardised(_as_planes(face) / paper)))
-
-        crops, paper = crops[:indexed], paper[:indexed]
-        top = crops[:, :INDEX_HEIGHT, :INDEX_WIDTH]
-        bottom = crops[:, -INDEX_HEIGHT:, -INDEX_WIDTH:].flip(1, 2)
-        corners = _as_planes(torch.cat([top, bottom])) / torch.cat([paper, paper])
-        features = self.index_body(_standardised(corners))
-        indices = self.index_head(
-            functional.max_pool2d(features, (INDEX_HEIGHT // 8, INDEX_WIDTH // 8))
-        )
-        indices = indices.float().view(2, -1, RANKS + SUITS)
-        return whole.float(), indices[0], indices[1]
-
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits of rank, suit and kind."""
-        whole, top, bottom = self.opinions(crops)
-        named = pooled(whole, top, bottom)
-        return named[:, :RANKS], named[:, RANKS:], whole[:, RANKS + SUITS :]
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        return torch.split(self.head(self.body(_on_white(crops))).float(), self.sizes, 1)
 
 
-def pooled(whole: Tensor, top: Tensor, bottom: Tensor) -> Tensor:
-    # The opinions share a font and a light, so their plain sum would be too sure of itself.
-    summed = 0.6 * (whole[:, : RANKS + SUITS] + top + bottom)
-    # B looks like 8 and Д like A, so the face has the most say in whether a card is a court.
-    court = _court_odds(whole) + 0.25 * (_court_odds(top) + _court_odds(bottom))
-    numbers, courts = summed[:, :NUMBERS].log_softmax(1), summed[:, NUMBERS:RANKS].log_softmax(1)
-    return torch.cat([numbers, courts + court, summed[:, RANKS:]], 1)
+class IndexNetwork(nn.Module):
+    """Looks at one corner up close, and gives logits for its glyph and its suit."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes = [len(GLYPHS), len(Suit)]
+        self.body = _body((16, 2), (48, 2), (96, 2))
+        self.head = _head(96, 192, sum(self.sizes))
 
-def _court_odds(logits: Tensor) -> Tensor:
-    return logits[:, NUMBERS:RANKS].logsumexp(1, True) - logits[:, :NUMBERS].logsumexp(1, True)
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        whole = INDEX_FRAME.height // 8, INDEX_FRAME.width // 8
+        features = functional.max_pool2d(self.body(_on_white(crops)), whole)
+        return torch.split(self.head(features).float(), self.sizes, 1)

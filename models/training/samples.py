@@ -1,14 +1,17 @@
 """Batches of crops, cut as inference cuts them and from guesses as rough as it makes."""
 
+from collections.abc import Callable
 from math import pi
 
 import cv2
 import numpy as np
 
-from models.training.dataset import enclosing_box
+from models.training.dataset import LEAST_IN_VIEW, MOSTLY_IN_VIEW, enclosing_box, is_findable
+from models.training.render.camera import noisy, shaken
 from models.training.render.chance import Chance
-from models.training.render.scenes import Scene
-from vision.crops import CORNER_FRAME, READER_FRAME
+from models.training.render.faces import Print
+from models.training.render.scenes import LaidCard, Odd, Scene
+from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_FRAME, index_corner
 from vision.geometry import (
     Floats,
     Pixels,
@@ -20,56 +23,139 @@ from vision.geometry import (
     rectangle,
     turned,
 )
+from vision.letters import GLYPHS, NO_INDEX, NUMBERS, OTHER_LETTER
+from vision.networks import FaceKind
 
-UPRIGHT, SIDEWAYS, NO_CARD = 64, 8, 14  # The make-up of a reader's batch, in this order.
-CORNER_BATCH = 96
 Batch = tuple[Pixels, Floats]
-
-
-def reader_batch(scenes: list[Scene], chance: Chance) -> Batch:
-    """Crops, and the cards that the upright ones show."""
-    crops, labels = [], []
-    for number, (scene, card, quad) in enumerate(_some_cards(scenes, UPRIGHT + SIDEWAYS, chance)):
-        quarters = chance.choice([0, 2]) + (number >= UPRIGHT)
-        rough = _shifted(quad, chance.choice([0.008, 0.015, 0.03]), chance)
-        crops.append(READER_FRAME.cut(scene.picture, turned(rough, quarters)))
-        labels.append(card)
-    while len(crops) < UPRIGHT + SIDEWAYS + NO_CARD:
-        scene = chance.choice(scenes)
-        if (place := _no_card(scene, chance)) is not None:
-            crops.append(READER_FRAME.cut(scene.picture, turned(place, chance.randrange(4))))
-    return _stacked(crops, chance), np.array(labels[:UPRIGHT])
+NO_LABEL = -100  # PyTorch's losses pass over it.
+CORNER_BATCH = 96
+UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 56, 6, 9, 6, 9  # The make-up of a batch of faces.
+INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 112, 4, 7, 5  # And of one of corners.
+SAME_IN_A_MIRROR = {*"8 A 1 T V H W M Д Θ 11".split(), OTHER_LETTER}
 
 
 def corner_batch(scenes: list[Scene], chance: Chance) -> Batch:
     """Crops, and where the true corners lie in each, for all four ways to number them."""
     crops, offsets = [], []
-    for scene, _, quad in _some_cards(scenes, CORNER_BATCH, chance):
+    for scene, card in _some(scenes, CORNER_BATCH, is_findable, chance):
         if chance.happens(0.55):
-            guess = _detected(quad, chance)
+            guess = _detected(card.quad, chance)
         else:
-            guess = _shifted(quad, chance.choice([0.015, 0.03, 0.06]), chance)
+            guess = _shifted(card.quad, chance.choice([0.015, 0.03, 0.06]), chance)
         guess = turned(guess, chance.randrange(4))
         crops.append(CORNER_FRAME.cut(scene.picture, guess))
-        true = project(homography(guess, CORNER_FRAME.inner), quad)
+        true = project(homography(guess, CORNER_FRAME.inner), card.quad)
         offsets.append(
             [(turned(true, start) - CORNER_FRAME.inner) / CORNER_FRAME.width for start in range(4)]
         )
     return _stacked(crops, chance), np.array(offsets, np.float32)
 
 
+def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
+    """Crops, and for each its rank, suit and kind, and how much of each index is in view."""
+    crops, labels = [], []
+
+    def add(scene: Scene, quad: Quad, quarters: int, *label: float) -> None:
+        crop = FACE_FRAME.cut(scene.picture, turned(_rough(quad, chance), quarters))
+        crops.append(_spoiled(crop[:, ::-1] if chance.happens(0.04) else crop, 0.5, chance))
+        labels.append(label)
+
+    def add_unnamed(scene: Scene, quad: Quad, quarters: int, kind: FaceKind) -> None:
+        add(scene, quad, quarters, NO_LABEL, NO_LABEL, kind, NO_LABEL, NO_LABEL)
+
+    def weight(card: LaidCard) -> float:
+        is_plain = isinstance(card.face, Print) and card.face.glyph in NUMBERS
+        return _is_french(card) * (1.6 if is_plain else 1) * (1.5 if card.in_view < 0.9 else 1)
+
+    for scene, card in _some(scenes, UPRIGHT, weight, chance):
+        face, end = _print_of(card), chance.randrange(2)
+        ends = card.indices_in_view[end], card.indices_in_view[1 - end]
+        add(scene, card.quad, 2 * end, face.rank - 1, face.suit, FaceKind.UPRIGHT, *ends)
+    for scene, card in _some(scenes, SIDEWAYS, _is_french, chance):
+        add_unnamed(scene, card.quad, chance.choice([1, 3]), FaceKind.SIDEWAYS)
+    for scene, card in _some(scenes, FOREIGN, _is_one_of(Odd.FOREIGN), chance):
+        add_unnamed(scene, card.quad, chance.choice([0, 2, 0, 2, 1, 3]), FaceKind.FOREIGN)
+    for scene, card in _some(scenes, ODD, _is_one_of(Odd.JOKER, Odd.SMUDGED, Odd.BACK), chance):
+        add_unnamed(scene, card.quad, chance.choice([0, 2, 0, 2, 1, 3]), FaceKind.NO_CARD)
+    for scene, place in _places_of_no_card(scenes, ELSEWHERE, chance):
+        add_unnamed(scene, place, chance.randrange(4), FaceKind.NO_CARD)
+    return _stacked(crops, chance), np.array(labels, np.float32)
+
+
+def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
+    """Crops, and for each its glyph and suit."""
+    crops, labels = [], []
+
+    def cut(scene: Scene, quad: Quad, quarters: int) -> Pixels:
+        corner = index_corner(turned(_rough(quad, chance), quarters))
+        return _spoiled(INDEX_FRAME.cut(scene.picture, corner), 1, chance)
+
+    def weight(card: LaidCard) -> float:
+        return _is_french(card) and max(card.indices_in_view) >= MOSTLY_IN_VIEW
+
+    for number, (scene, card) in enumerate(_some(scenes, INDICES + MIRRORED, weight, chance)):
+        face = _print_of(card)
+        end = chance.choice([end for end in (0, 1) if card.indices_in_view[end] >= LEAST_IN_VIEW])
+        glyph = face.glyph if face.glyph in GLYPHS else OTHER_LETTER
+        # A mirrored glyph is none, so that a mirror image of a table reads badly and is noticed.
+        if number < MIRRORED and glyph not in SAME_IN_A_MIRROR:
+            crops.append(cut(scene, card.quad[[1, 0, 3, 2]], 2 * end))
+            labels.append((GLYPHS.index(NO_INDEX), NO_LABEL))
+        else:
+            crops.append(cut(scene, card.quad, 2 * end))
+            labels.append((GLYPHS.index(glyph), face.suit))
+    odd = _some(scenes, ODD_CORNERS, _is_one_of(Odd.JOKER, Odd.SMUDGED, Odd.FOREIGN), chance)
+    others = _places_of_no_card(scenes, OTHER_CORNERS, chance, away_from_cards=True)
+    for scene, place in [*((scene, card.quad) for scene, card in odd), *others]:
+        crops.append(cut(scene, place, chance.choice([0, 2])))
+        labels.append((GLYPHS.index(NO_INDEX), NO_LABEL))
+    return _stacked(crops, chance), np.array(labels)
+
+
+def _is_french(card: LaidCard) -> bool:
+    return isinstance(card.face, Print) and is_findable(card)
+
+
+def _is_one_of(*kinds: Odd) -> Callable[[LaidCard], bool]:
+    return lambda card: card.face in kinds and card.in_view >= MOSTLY_IN_VIEW
+
+
+def _print_of(card: LaidCard) -> Print:
+    assert isinstance(card.face, Print)
+    return card.face
+
+
+def _some(
+    scenes: list[Scene], count: int, weight: Callable[[LaidCard], float], chance: Chance
+) -> list[tuple[Scene, LaidCard]]:
+    cards = [(scene, card) for scene in scenes for card in scene.cards]
+    weights = [weight(card) for _, card in cards]
+    return chance.choices(cards, weights, k=count) if any(weights) else []
+
+
+def _spoiled(crop: Pixels, scale: float, chance: Chance) -> Pixels:
+    """A card is cut many times over. This keeps it from being learned by heart."""
+    crop = np.ascontiguousarray(crop)
+    if chance.happens(0.1):
+        crop = shaken(crop, chance.uniform(2, 9) * scale, chance)
+    elif chance.happens(0.1):
+        crop = cv2.GaussianBlur(crop, (0, 0), chance.uniform(0.6, 1.6) * scale)
+    if chance.happens(0.5):
+        levels = 255 * np.linspace(0, 1, 256) ** 1.5 ** chance.spread(1)
+        crop = cv2.LUT(crop, levels.astype(np.uint8))
+    return noisy(crop, chance.uniform(0, 5), chance) if chance.happens(0.3) else crop
+
+
 def _stacked(crops: list[Pixels], chance: Chance) -> Pixels:
     """Some crops lose their colour: a greyscale photo must give its suits by shape alone."""
     to_grey = np.tile([0.299, 0.587, 0.114], (3, 1))
     return np.stack(
-        [cv2.transform(crop, to_grey) if chance.happens(0.07) else crop for crop in crops]
+        [cv2.transform(crop, to_grey) if chance.happens(0.06) else crop for crop in crops]
     )
 
 
-def _some_cards(scenes: list[Scene], count: int, chance: Chance) -> list[tuple[Scene, int, Quad]]:
-    cards = [(scene, card, quad) for scene in scenes for card, quad in scene.cards]
-    # Courts have no pips to count, so they need the most practice.
-    return chance.choices(cards, [1.8 if card % 13 >= 10 else 1 for _, card, _ in cards], k=count)
+def _rough(quad: Quad, chance: Chance) -> Quad:
+    return _shifted(quad, chance.choice([0.008, 0.015, 0.028]), chance)
 
 
 def _shifted(quad: Quad, deviation: float, chance: Chance) -> Quad:
@@ -93,17 +179,24 @@ def _detected(quad: Quad, chance: Chance) -> Quad:
     return rectangle(x, y, width, height, np.arctan2(across[1], across[0]) + error)
 
 
-def _no_card(scene: Scene, chance: Chance) -> Quad | None:
-    """A decoy, half a card, a bit of table, or a crop that straddles cards."""
-    if scene.cards and chance.happens(0.15):
-        half = turned(chance.choice(scene.cards)[1], chance.choice([0, 2]))
-        half[2:] += (half[1::-1] - half[2:]) * chance.uniform(0.36, 0.55)
-        return _shifted(half, 0.02, chance)
-    if scene.decoys and chance.happens(0.65):
-        place = _shifted(chance.choice(scene.decoys), 0.03, chance)
-    elif scene.cards:
-        _, quad = chance.choice(scene.cards)
-        place = quad + np.array([chance.spread(1.6), chance.spread(1.3)], np.float32) @ axes(quad)
-    else:
-        return None
-    return place if all(overlap(place, quad) < 0.6 for _, quad in scene.cards) else None
+def _places_of_no_card(
+    scenes: list[Scene], count: int, chance: Chance, away_from_cards: bool = False
+) -> list[tuple[Scene, Quad]]:
+    """Decoys and bits of table; unless away from cards, also half cards and crops astride two."""
+    places: list[tuple[Scene, Quad]] = []
+    with_cards = [scene for scene in scenes if scene.cards]
+    while len(places) < count:
+        scene = chance.choice(with_cards)
+        quad, most_overlap = chance.choice(scene.cards).quad, 0.05 if away_from_cards else 0.6
+        if not away_from_cards and chance.happens(0.15):
+            half = turned(quad, chance.choice([0, 2]))
+            half[2:] += (half[1::-1] - half[2:]) * chance.uniform(0.36, 0.55)
+            places.append((scene, half))
+            continue
+        if scene.decoys and chance.happens(0.6):
+            place = chance.choice(scene.decoys)
+        else:
+            place = quad + np.array([chance.spread(1.8), chance.spread(1.4)]) @ axes(quad)
+        if all(overlap(place, card.quad) < most_overlap for card in scene.cards):
+            places.append((scene, place))
+    return places

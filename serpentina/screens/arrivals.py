@@ -7,7 +7,7 @@ from serpentina.storage import photos
 from serpentina.storage.backup.contents import Losses
 from serpentina.storage.backup.merging import Outcome, Restored
 from serpentina.storage.devices import Facts, Notice
-from vision.errors import NoTableError, PhotoError
+from vision.errors import PhotoError
 
 MOST_NAMED = 5
 
@@ -16,14 +16,18 @@ Arrival = Scan | Restored | Losses | InputError
 
 def take_in(device: Device, arrival: Arrival) -> None:
     match arrival:
+        case Scan() if not arrival.survey.glimpses and (refusal := arrival.survey.refusal):
+            device.complain(refusal, "error" if arrival.survey.is_foreign_deck else "photo_error")
         case Scan():
-            draft = device.begin(arrival.as_deal(photos.keep(device.connection, arrival.jpeg)))
-            device.state.upload = device.message, draft.id
+            match, new = device.load(device.seen.match), device.state.new
+            earlier = [*([new.deal] if new else []), *reversed(match.deals if match else ())]
+            deal = arrival.as_deal(photos.keep(device.connection, arrival.jpeg), earlier)
+            device.state.upload = device.message, device.begin(deal).id
         case Restored():
             device.state.notice = _report(arrival)
         case Losses():
             device.state.notice = Notice([("backup.incomplete", {}), *_lost(arrival)], "error")
-        case PhotoError() | NoTableError():
+        case PhotoError():
             device.complain(arrival, "photo_error")
         case InputError():
             device.complain(arrival)

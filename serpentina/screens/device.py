@@ -96,6 +96,7 @@ class Device:
             if (own := self.load(draft.match)) and not own.is_over:
                 self.set_aside(draft)
                 state.new = None
+                self.tell("set_aside")
             else:
                 draft.place_in(match)
         state.match, state.viewed, state.page, state.dialog = match.id, None, "play", None
@@ -114,7 +115,8 @@ class Device:
         if not (match := self.load(draft.match)):
             return
         draft.number = min(draft.number, match.next_number)
-        draft.deal = draft.deal.scored(match.runs)
+        if draft.belongs_in(match):
+            draft.deal = draft.deal.scored(match.runs)
         if draft.number < match.next_number and match.deal(draft.number).says_the_same_as(
             draft.deal
         ):

@@ -9,3 +9,4 @@ class ScreenProblem(Problem):
     NO_SUCH_MATCH = auto()
     PLAYER_CHANGED = auto()
     UNEXPECTED = auto()
+    UNUSUAL_POINTS = auto()

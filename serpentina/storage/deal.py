@@ -30,8 +30,7 @@ class Spot:
     candidates: tuple[Card, ...] = ()  # Likeliest first. None, where no card was found.
     unsure: bool = False  # Until a player has looked at it.
     other_ranks: tuple[Rank, ...] = ()  # Empty if only the suit is in doubt.
-    letter: str | None = None  # Of an ace or a court, if it was read beyond doubt.
-    only_alphabet_in_doubt: bool = False
+    letter: str | None = None  # Of an ace or a court, if that and the suit are beyond doubt.
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,15 @@ class DealPhoto:
     id: Identifier
     size: tuple[int, int]
     cells: Annotated[tuple[Spot | None, ...], OneForEachCell] = NO_CARDS
-    strays: tuple[Spot, ...] = ()  # Cards that lie in no cell.
+    strays: tuple[Spot, ...] = ()  # Cards that were found in no cell.
     read: Cards = NO_CARDS  # Before any correction.
+    refusal: str | None = None  # Why no table was found, until the player has laid one out.
+
+    @property
+    def free_strays(self) -> dict[int, Spot]:
+        """Those that the player has not put in a cell either, by their place in `strays`."""
+        placed = {spot.corners for spot in self.cells if spot}
+        return {at: spot for at, spot in enumerate(self.strays) if spot.corners not in placed}
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,16 @@ class Deal:
             return []
         ranks = {cell: spot.other_ranks for cell in self.unsure if (spot := self.spots[cell])}
         return doubts_that_matter(table, ranks, self.runs)
+
+    @property
+    def letters_learned(self) -> list[tuple[str, Rank]]:
+        """What the photo, or the player, has settled about the deck's letters."""
+        pairs = zip(self.spots, self.cards, strict=True)
+        return [
+            (spot.letter, card.rank)
+            for spot, card in pairs
+            if spot and card and spot.letter and not spot.unsure
+        ]
 
     @property
     def is_points_only(self) -> bool:
@@ -123,13 +139,13 @@ class Deal:
     def _lettered_like(self, cell: int, rank: Rank) -> dict[int, Card]:
         """What other unsure cards are, now that the player has said what their letter means."""
         asked = self.spots[cell]
-        if not asked or not asked.only_alphabet_in_doubt:
+        if not asked or not asked.letter:
             return {}
         twins = {
             at: Card(rank, card.suit)
             for at in self.unsure
             if at != cell and (spot := self.spots[at]) and (card := self.cards[at])
-            if spot.letter == asked.letter and spot.only_alphabet_in_doubt
+            if spot.letter == asked.letter
             if rank == card.rank or rank in spot.other_ranks
         }
         return {
@@ -137,6 +153,26 @@ class Deal:
             for at, meant in twins.items()
             if meant == self.cards[at] or meant not in self.cards
         }
+
+    def laid_out(self, members: Sequence[int | None], gaps: Sequence[Corners]) -> "Deal":
+        """With these of the photo's strays in its cells. `gaps` has the places of the others."""
+        if not (photo := self.photo):
+            return self
+        cells = tuple(
+            Spot(gap) if at is None else photo.strays[at]
+            for at, gap in zip(members, gaps, strict=True)
+        )
+        strays = tuple(spot for at, spot in enumerate(photo.strays) if at not in members)
+        cards = tuple(next(iter(spot.candidates), None) for spot in cells)
+        return replace(
+            self, cards=cards, photo=replace(photo, cells=cells, strays=strays, refusal=None)
+        )
+
+    def with_stray_in(self, cell: int, stray: Spot) -> "Deal":
+        """The player says where it lies, which settles no doubt about what it is."""
+        card = stray.candidates[0]
+        placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
+        return self._with(placed, (*self.spots[:cell], stray, *self.spots[cell + 1 :]))
 
     def with_cells_swapped(self, one: int, other: int) -> "Deal":
         """A doubt goes with its card. The outlines stay where they lie in the photo."""

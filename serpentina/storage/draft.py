@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from scoring import Card, Rank, Suit
 from scoring.table import SIZE
-from serpentina.storage.deal import Deal
+from serpentina.storage.deal import Deal, Spot
 from serpentina.storage.match import Match, new_id
 
 UNDO_STEPS = 20
@@ -29,6 +29,7 @@ class Draft:
     displaced: tuple[Card, Card | None] | None = None
     reviewing: bool = False
     choosing_corner: bool = False
+    left_out: list[int] = field(default_factory=list)  # Of the cards in a refused photo.
 
     @property
     def half_entered(self) -> Card | None:
@@ -40,12 +41,11 @@ class Draft:
 
     @property
     def shown(self) -> Deal:
+        """With a half-entered card, unless that is only passing by one that lies elsewhere."""
         card = self.half_entered
-        return (
-            self.deal.with_card(self.selected, card)
-            if card and self.selected is not None
-            else self.deal
-        )
+        if not card or self.selected is None or card in self.deal.cards:
+            return self.deal
+        return self.deal.with_card(self.selected, card)
 
     @property
     def fingerprint(self) -> str:
@@ -93,10 +93,12 @@ class Draft:
         if self.selected is not None and (card := self.half_entered):
             self.choose(self.selected, card)
 
-    def choose(self, cell: int, card: Card) -> None:
+    def choose(self, cell: int, card: Card, stray: Spot | None = None) -> None:
         """Then on to the next gap; or, if the card lay elsewhere, to the place that it left."""
         cards = self.deal.cards
-        self.change(self.deal.with_card(cell, card))
+        self.change(
+            self.deal.with_stray_in(cell, stray) if stray else self.deal.with_card(cell, card)
+        )
         elsewhere = [at for at in self.deal.gaps if cards[at] == card]
         onwards = sorted(self.deal.gaps, key=lambda gap: (gap - cell) % SIZE)
         self.select(next(iter(elsewhere or onwards), None))
@@ -111,6 +113,10 @@ class Draft:
                 before = replace(before, start=self.deal.start)
             self.deal = before.scored(self.deal.runs)
             self.select(None if self.selected is None else next(iter(self.deal.gaps), None))
+
+    def belongs_in(self, match: Match) -> bool:
+        """A table photographed after the last deal stands by itself."""
+        return self.match == match.id and (not match.is_over or self.number < match.next_number)
 
     def place_in(self, match: Match) -> None:
         self.match, self.number = match.id, match.next_number

@@ -30,10 +30,12 @@ def put(connection: Connection, match: Match, device: str = "") -> Match:
         "changed": (now if former else match.started).isoformat(),
         "deleted": now.isoformat() if match.deleted else None,
     }
-    _write(connection, "matches", match_row(match) | times)
+    row = match_row(match) | times
+    updates = ", ".join(f"{column} = :{column}" for column in row)
+    _insert(connection, "matches", row, f"ON CONFLICT (id) DO UPDATE SET {updates}")
     connection.execute("DELETE FROM deals WHERE match = ?", (match.id,))
     for row in deal_rows(match):
-        _write(connection, "deals", row)
+        _insert(connection, "deals", row)
     for change in happened:
         changes.note(connection, match, change, device, now)
     players.remember(connection, match.names, match.started)
@@ -42,10 +44,6 @@ def put(connection: Connection, match: Match, device: str = "") -> Match:
     return match
 
 
-def _write(connection: Connection, table: str, row: Row) -> None:
+def _insert(connection: Connection, table: str, row: Row, on_conflict: str = "") -> None:
     columns, values = ", ".join(row), ", ".join(f":{column}" for column in row)
-    updates = ", ".join(f"{column} = :{column}" for column in row)
-    connection.execute(
-        f"INSERT INTO {table} ({columns}) VALUES ({values}) ON CONFLICT DO UPDATE SET {updates}",
-        row,
-    )
+    connection.execute(f"INSERT INTO {table} ({columns}) VALUES ({values}) {on_conflict}", row)

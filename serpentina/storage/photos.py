@@ -12,7 +12,7 @@ def id_of(jpeg: bytes) -> str:
 def keep(connection: Connection, jpeg: bytes) -> str:
     photo = id_of(jpeg)
     connection.execute(
-        "INSERT INTO photos VALUES (?, ?) ON CONFLICT DO UPDATE SET jpeg = excluded.jpeg",
+        "INSERT INTO photos VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET jpeg = excluded.jpeg",
         (photo, jpeg),
     )
     return photo

@@ -47,7 +47,7 @@ class Record(NamedTuple):
 def remember(connection: Connection, names: Iterable[str], played: datetime) -> None:
     connection.executemany(
         """INSERT INTO players VALUES (?, ?, ?)
-        ON CONFLICT DO UPDATE SET last_played = max(last_played, excluded.last_played)""",
+        ON CONFLICT (key) DO UPDATE SET last_played = max(last_played, excluded.last_played)""",
         [(player_key(name), name, played.isoformat()) for name in names],
     )
 

@@ -13,9 +13,8 @@ DEVICES_KEPT_FOR = timedelta(days=90)
 def tidy(connection: Connection) -> None:
     gone, stale = ((clock.now() - span).isoformat() for span in (KEPT_FOR, DEVICES_KEPT_FOR))
     expired = connection.execute("SELECT * FROM matches WHERE deleted < ?", (gone,)).fetchall()
-    freed = connection.execute(
-        "DELETE FROM changes WHERE at < ? RETURNING photo", (gone,)
-    ).fetchall()
+    freed = connection.execute("SELECT photo FROM changes WHERE at < ?", (gone,)).fetchall()
+    connection.execute("DELETE FROM changes WHERE at < ?", (gone,))
     for match in expired:
         freed += connection.execute("SELECT photo FROM deals WHERE match = ?", (match["id"],))
         connection.execute("DELETE FROM matches WHERE id = ?", (match["id"],))

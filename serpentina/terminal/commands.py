@@ -94,20 +94,24 @@ def cards(
     language: LanguageOption = Language.ENGLISH,
     as_json: JsonOption = False,
 ) -> None:
-    """List every face-up card in photos, however the cards lie."""
+    """List the face-up cards in photos: in any layout, but not fanned or mostly covered."""
     from vision.draw import annotated
     from vision.photo import open_photo
-    from vision.reading import cards_in
+    from vision.reading import from_the_top, survey
     from vision.runtime import SHIPPED_NETWORKS
+
+    words = Words(language)
 
     def report(given: str) -> Report:
         photo = open_photo(given)
-        seen = cards_in(photo, SHIPPED_NETWORKS)
+        found = survey(photo, SHIPPED_NETWORKS, wants_table=False)
+        seen = from_the_top(found.cards())
         if annotate:
             _write_picture(annotate, given, annotated(photo, seen))
-        return CardsReport(seen)
+        warnings = (words("error.foreign_suits"),) * found.is_foreign_deck
+        return CardsReport(seen, warnings)
 
-    _report_each(photos, report, Words(language), as_json)
+    _report_each(photos, report, words, as_json)
 
 
 @commands.command()

@@ -55,6 +55,8 @@ def _cards(report: CardsReport, words: Words) -> Iterator[RenderableType]:
     yield Text(words("terminal.cards", count=len(report.cards)))
     for seen in report.cards:
         yield Text.assemble(_card(seen.card, 5), f"{seen.confidence:6.0%}", " ?" * seen.unsure)
+    for warning in report.warnings:
+        yield Text(f"! {warning}", WARNING)
 
 
 def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:

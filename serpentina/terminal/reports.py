@@ -76,6 +76,7 @@ class ScoreReport:
 @dataclass(frozen=True)
 class CardsReport:
     cards: tuple[SeenCard, ...]
+    warnings: tuple[str, ...] = ()
     is_complete = True
 
     def as_json(self) -> Json:
@@ -88,7 +89,8 @@ class CardsReport:
                     "corners": [[round(x, 1), round(y, 1)] for x, y in seen.corners],
                 }
                 for seen in self.cards
-            ]
+            ],
+            "warnings": self.warnings,
         }
 
 

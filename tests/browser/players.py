@@ -52,7 +52,7 @@ class Player:
         return choosing.value.element
 
     def photograph(self, photo=EXAMPLE_PHOTO):
-        self.send(photo)
+        self.send(photo, ".shutter" if self.has_touch else ".tiles [data-pick=file]")
         expect(self[".board"]).to_be_visible()
         expect(self[""]).to_have_attribute("data-busy", "")
 

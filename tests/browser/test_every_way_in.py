@@ -119,4 +119,4 @@ def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme
     ana.pick("4", "C")
     audit("Record 14", "Score", "Undo the last", "Cancel", "End the match", "End it", "Share the")
     audit("Close", "Matches", ana[".names button"].first, "Merge with", "Cancel", "Rules", "Phone")
-    assert findings == []
+    assert not findings, "\n".join(map(str, findings))

@@ -73,10 +73,22 @@ def test_a_gap_must_be_filled_before_recording(ana):
 
 def test_a_photo_that_cannot_be_read_says_why_and_offers_a_way_on(ana):
     ana.send(saved(without(*range(6))))
-    ana.sees("Too few face-up cards were seen: 6 of 12")
+    ana.sees("Only 6 of the 12 cards were found")
     expect(ana.button("Retake")).to_be_visible()
-    ana.tap("Enter by hand")
-    expect(ana[".board .gap"]).to_have_count(12)
+    expect(ana[".photo text"]).to_have_count(6)
+    ana.tap("Place the cards myself")
+    ana.tap(ana[".photo [data-stray]"].first)
+    expect(ana[".board .gap"]).to_have_count(11)
+
+
+def test_a_missing_end_is_chosen_and_filled_in(ana):
+    ana.send(saved(without(0, 6)))
+    expect(ana[".layout"].nth(1)).to_be_in_viewport(ratio=1)
+    ana.tap(ana[".layout[data-cards^='-']"])
+    expect(ana[".cut-out"]).to_be_visible()
+    ana.pick("5", "H")
+    ana.pick("5", "C")
+    expect(ana[".total"]).to_have_text("14")
 
 
 def test_a_tied_match_goes_to_ten_deals(ana):

@@ -9,15 +9,16 @@ import pytest
 
 from tests.harness import ROOT
 from tests.pictures import EXAMPLE_PHOTO
+from vision.alphabets import card_chances
 from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
 from vision.draw import reduced
 from vision.photo import open_photo
-from vision.recognition import read_boxes
+from vision.recognition import Recogniser
 from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
 
 pytestmark = pytest.mark.training
 
-TINY = "--scenes 16 --detector-epochs 1 --corner-rounds 1 --reader-rounds 1".split()
+TINY = "--scenes 16 --detector-epochs 1 --corner-rounds 1 --face-rounds 1 --index-rounds 1".split()
 
 
 def train(work, *flags):
@@ -42,13 +43,13 @@ def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
     (output,) = networks.run("detector", np.zeros((1, 3, 64, 96), np.float32))
     assert output.shape == (1, 6, 126)
     boxes = [box.quad for box in detect_unscaled(picture, SHIPPED_NETWORKS)]
-    likelihoods = np.array([glimpse.likelihood for glimpse in read_boxes(picture, boxes, networks)])
+    likelihoods = card_chances(Recogniser(picture, networks).glimpses(boxes))
     assert likelihoods.shape == (len(boxes), 52)
     assert np.allclose(likelihoods.sum(1), 1)
 
 
 def test_a_run_resumes_and_its_scenes_depend_on_the_seed_alone(run):
-    scene, trained = run / "training" / "scenes" / "000003.jpg", run / "reader.pt"
+    scene, trained = run / "training" / "scenes" / "000003.jpg", run / "index.pt"
     rendered, written = scene.read_bytes(), trained.stat().st_mtime_ns
     for lost in (scene, scene.with_suffix(".json")):
         lost.unlink()
@@ -76,22 +77,17 @@ def test_our_decoding_agrees_with_ultralytics(picture):
         assert box.score == pytest.approx(float(result.obb.conf[misses.argmin()]), abs=0.01)
 
 
-@pytest.mark.parametrize("name", ["corners", "reader"])
+@pytest.mark.parametrize("name", ["corners", "face", "index"])
 def test_the_checkpoints_are_those_of_the_shipped_networks(name, picture):
     import torch
 
-    from models.training.fitting import CORNERS, READER
-    from vision.crops import CORNER_FRAME, READER_FRAME
+    from models.training.fitting import LESSONS
 
-    lesson, frame = (CORNERS, CORNER_FRAME) if name == "corners" else (READER, READER_FRAME)
-    network = lesson.network().eval()
+    network = LESSONS[name].network().eval()
     network.load_state_dict(torch.load(SHIPPED / "checkpoints" / f"{name}.pt")["network"])
-    crops = np.stack(
-        [frame.cut(picture, box.quad) for box in detect_unscaled(picture, SHIPPED_NETWORKS)]
-    )
+    boxes = detect_unscaled(picture, SHIPPED_NETWORKS)
+    crops = np.stack([LESSONS[name].frame.cut(picture, box.quad) for box in boxes])
     with torch.no_grad():
         outputs = network(torch.from_numpy(crops))
-    first = outputs[0] if name == "reader" else outputs
-    assert np.allclose(
-        SHIPPED_NETWORKS.run(name, crops)[0], first, atol=0.05 if name == "reader" else 1e-3
-    )
+    first, tolerance = (outputs, 1e-3) if name == "corners" else (outputs[0], 0.05)
+    assert np.allclose(SHIPPED_NETWORKS.run(name, crops)[0], first, atol=tolerance)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from uuid import uuid4
 
-from scoring import parse_card, parse_table
+from scoring import parse_card
 from serpentina.screens import Message, Screens, Surroundings
 from serpentina.screens.scans import Scan
 from serpentina.storage import devices, listings, matches
 from serpentina.storage.devices import Seen
 from serpentina.words import Language
+from tests.surveys import survey_of
 from tests.tables import EXAMPLE
-from vision import Reading, SeenCard
 
 OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "seen", "with")
 NEVER_CLOSED = ("input", "br", "img")
@@ -33,6 +33,7 @@ class Element:
     seen: Seen
     offer: Offer | None
     is_inert: bool = False
+    is_spoken: bool = False
 
 
 class Page(HTMLParser):
@@ -50,6 +51,7 @@ class Page(HTMLParser):
         if attributes.get("class", "").startswith(("frame", "overlay open")):
             self.seen = seen
         element = Element(tag, seen, parent.offer, parent.is_inert or "inert" in attributes)
+        element.is_spoken = attributes.get("class") == "spoken"
         if "do" in data:
             element.offer = Offer({k: v for k, v in data.items() if k not in OWN_ATTRIBUTES}, seen)
             self.offers += [element.offer] * (not element.is_inert)
@@ -63,7 +65,7 @@ class Page(HTMLParser):
         assert self.open.pop().tag == tag
 
     def handle_data(self, text):
-        self.words += text.split()
+        self.words += text.split() * (not self.open[-1].is_spoken)
         if offer := self.open[-1].offer:
             offer.label += " ".join(text.split()) + " " * bool(text.strip())
 
@@ -109,7 +111,7 @@ class Phone:
     def hold_photo(self, table=EXAMPLE, doubts=None, jpeg=b"a photo", id=None):
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
         message = Message(id or uuid4().hex, self.page.seen)
-        scan = Scan(reading_of(table, doubts or {}), jpeg, (600, 280), 1)
+        scan = Scan(survey_of(table, doubts or {}), jpeg, (600, 280), 1)
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
     def photograph(self, *arguments, **options):
@@ -157,17 +159,6 @@ class Phone:
 def naming(card):
     card = parse_card(card)
     return {"rank": str(card.rank.value), "suit": card.suit.value}
-
-
-def reading_of(table, doubts):
-    def seen(cell, card):
-        x, y = cell % 6 * 100, cell // 6 * 140
-        corners = ((x, y), (x + 90, y), (x + 90, y + 130), (x, y + 130))
-        if cell in doubts:
-            return SeenCard(card, 0.6, ((parse_card(doubts[cell]), 0.4),), corners)
-        return SeenCard(card, 1, (), corners)
-
-    return Reading(tuple(map(seen, range(12), parse_table(table).cards)), ())
 
 
 def stored_photos(database):

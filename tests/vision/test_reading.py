@@ -33,6 +33,17 @@ def test_rows_lie_as_in_the_photo_however_the_phone_was_held(degrees, rows):
     assert names(read_table(saved(turned))) == rows
 
 
+def test_a_mirror_image_is_read_as_it_lies():
+    reading = read_table(saved(example().transpose(Image.Transpose.FLIP_LEFT_RIGHT)))
+    assert (names(reading), reading.unsure) == ([row[::-1] for row in EXAMPLE_ROWS], ())
+
+
+@pytest.mark.parametrize("cells", [(0, 6), (5, 11)])
+def test_a_missing_end_is_named_as_the_cause(cells):
+    with pytest.raises(NoTableError, match="end_missing"):
+        read_table(saved(without(*cells)))
+
+
 def test_a_view_from_a_chair():
     image = example()
     slanted = np.array([[0.12, 0.25], [0.88, 0.25], [1.08, 0.85], [-0.08, 0.85]]) * image.size
@@ -84,5 +95,5 @@ def test_photos_read_at_once_from_a_cold_start():
     assert list(map(names, readings)) == [EXAMPLE_ROWS] * 3
 
 
-def test_the_weights_stay_within_15_megabytes():
-    assert 1e6 < sum(file.stat().st_size for file in SHIPPED.glob("*.onnx")) <= 15e6
+def test_the_weights_stay_within_8_megabytes():
+    assert 1e6 < sum(file.stat().st_size for file in SHIPPED.glob("*.onnx")) <= 8e6

@@ -1,17 +1,46 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from tests.surveys import glimpse_of
 from vision import search
 from vision.detector import Box
-from vision.geometry import rectangle
-from vision.recognition import Glimpse
+from vision.geometry import Photo, rectangle
+from vision.reading import survey
 
 
-@pytest.mark.parametrize(("is_card", "kept"), [(0.5, False), (0.95, True)])
-def test_a_sure_detector_does_not_overrule_a_reader_that_sees_no_card(is_card, kept, monkeypatch):
-    quad, illegible = rectangle(160, 120, 60, 90), np.repeat([0.25, 0], [4, 48])
-    monkeypatch.setattr(search, "detect", lambda *_: [Box(quad, 0.95)])
-    monkeypatch.setattr(search, "read_boxes", lambda *_: [Glimpse(quad, is_card, illegible)])
-    looking = search.Search(np.zeros((240, 320, 3), np.uint8), networks=None)
-    looking.look()
-    assert len(looking.found) == kept
+@pytest.fixture
+def surveyed(monkeypatch):
+    def done(*glimpses):
+        by_place = {glimpse.quad.tobytes(): glimpse for glimpse in glimpses}
+        monkeypatch.setattr(search, "detect", lambda *_: [Box(one.quad, 0.95) for one in glimpses])
+        monkeypatch.setattr(
+            search.Recogniser, "glimpses", lambda _, quads: [by_place[q.tobytes()] for q in quads]
+        )
+        return survey(Photo(np.zeros((240, 320, 3), np.uint8), 1), networks=None)
+
+    return done
+
+
+def at(x):
+    return rectangle(x, 120, 60, 90)
+
+
+@pytest.mark.parametrize(
+    ("index", "is_card", "kept"), [("5H", 0.5, False), ("5H", 0.95, True), ("noneH", 0.95, False)]
+)
+def test_a_sure_detector_does_not_overrule_a_face_or_an_index(index, is_card, kept, surveyed):
+    assert len(surveyed(glimpse_of(index, quad=at(160), is_card=is_card)).glimpses) == kept
+
+
+def test_of_two_cards_in_one_place_the_top_one_is_taken(surveyed):
+    lower, top = glimpse_of("5H", quad=at(150), in_view=(1, 0)), glimpse_of("6H", quad=at(160))
+    assert [str(seen.card) for seen in surveyed(lower, top).cards()] == ["6H"]
+
+
+def test_a_foreign_deck_gives_no_cards_and_is_named(surveyed):
+    foreign = [replace(glimpse_of("7H", quad=at(x)), kinds=np.eye(4)[2]) for x in (40, 110)]
+    found = surveyed(*foreign, glimpse_of("8H", quad=at(180)))
+    assert (found.cards(), found.refusal.code) == ([], "foreign_suits")
+    assert len(surveyed(foreign[0], glimpse_of("8H", quad=at(180))).cards()) == 1

@@ -18,11 +18,21 @@ PACKAGE_LIST = Path(__file__).with_name("debian-packages.txt")
 DECK_FOLDER = Path("/usr/share/aisleriot/cards")
 
 # The package's other decks repeat these, have odd suits, or lack an index on their courts.
-TRAINING_DECKS = (
-    "ancient_french anglo anglo_modern anglo_poker atlasnye bellot berlin dondorf gnomangelo "
-    "lattmann neoclassical orell ornamental paris tango tarocco Атласные"
-).split()
-HELD_OUT_DECKS = ["rheinland", "slavic_costumes", "tigullio"]
+TRAINING_DECKS = {
+    **dict.fromkeys("anglo anglo_modern anglo_poker atlasnye bellot dondorf".split(), "A J Q K"),
+    **dict.fromkeys("gnomangelo neoclassical orell ornamental paris tango".split(), "A J Q K"),
+    **dict.fromkeys(["berlin", "lattmann"], "A B D K"),
+    "ancient_french": "1 V D R",
+    "tarocco": "A F D R",
+    "Атласные": "T B Д K",
+}
+HELD_OUT_DECKS = {"rheinland": "A B D K", "slavic_costumes": "T B Д K", "tigullio": "A J Q K"}
+SWISS_DECK = "swiss-xvii"
+EMOJI_PACKAGE = "fonts-noto-color-emoji"
+# Plants, food, pastimes and animals; then a bell, a sword, a coin and a vase.
+THINGS = [*range(0x1F330, 0x1F380), *range(0x1F3A0, 0x1F3C7), *range(0x1F400, 0x1F430)]
+THINGS += [0x1F514, 0x1F5E1, 0x1FA99, 0x1F3FA]
+BUILDINGS = [*range(0x1F3D4, 0x1F3F1), *range(0x1F5FB, 0x1F5FE), 0x26EA, 0x1F54C, 0x26F5]
 HELD_OUT_FONTS = {
     "fonts-paratype",
     "fonts-open-sans",
@@ -46,11 +56,20 @@ class Font:
 
 
 @dataclass(frozen=True)
+class Deck:
+    faces: Pixels  # 5 × 13: four suits, then two jokers and a back.
+    lettering: tuple[str, ...]  # Of ace, jack, queen and king.
+
+
+@dataclass(frozen=True)
 class Art:
-    decks: list[Pixels]  # Each 5 × 13 faces: four suits, then two jokers and a back.
+    decks: list[Deck]
+    swiss: Pixels  # Faces with acorns, bells, roses and shields.
     fonts: list[list[Font]]  # By package, so that a family with many weights does not dominate.
     pips: list[list[Pixels]]  # Ink masks, by suit.
     photographs: list[Pixels]
+    things: list[Pixels]  # Coloured drawings, RGBA.
+    buildings: list[Pixels]
     held_out: bool
 
 
@@ -59,14 +78,18 @@ def load_art(held_out: bool = False) -> Art:
     """The training art, or the decks and fonts that training never sees."""
     packages = PACKAGE_LIST.read_text(encoding="utf-8").split()
     files = {package: _files_of(package) for package in packages}
-    decks = [_rasterise(name) for name in (HELD_OUT_DECKS if held_out else TRAINING_DECKS)]
+    (emoji,) = (path for path in files.pop(EMOJI_PACKAGE) if path.suffix == ".ttf")
+    decks = [
+        Deck(_rasterise(name), tuple(lettering.split()))
+        for name, lettering in (HELD_OUT_DECKS if held_out else TRAINING_DECKS).items()
+    ]
     fonts = [
         [_font(path) for path in files[package] if _is_index_font(path)]
-        for package in packages
+        for package in files
         if package.startswith("fonts-") and (package in HELD_OUT_FONTS) == held_out
     ]
     pips = [
-        [_middle_pip(deck[suit, 2]) for deck in decks] + _font_pips(fonts, symbol)
+        [_middle_pip(deck.faces[suit, 2]) for deck in decks] + _font_pips(fonts, symbol)
         for suit, symbol in enumerate(SUIT_SYMBOLS)
     ]
     photographs = [
@@ -74,7 +97,12 @@ def load_art(held_out: bool = False) -> Art:
         for path in files["mate-backgrounds"]
         if path.parent.name == "nature" or path.name == "Elephants.jpg"
     ]
-    return Art(decks, fonts, pips, photographs, held_out)
+    things, buildings = (
+        [_drawing(emoji, chr(code)) for code in codes if (code % 5 == 0) == held_out]
+        for codes in (THINGS, BUILDINGS)
+    )
+    swiss = _rasterise(SWISS_DECK)
+    return Art(decks, swiss, fonts, pips, photographs, things, buildings, held_out)
 
 
 @cache
@@ -83,6 +111,13 @@ def glyph(font: Path, text: str, boldness: int = 0) -> Pixels:
     canvas = Image.new("L", (90 * len(text) + 60, 160))
     face = ImageFont.truetype(font, 72)
     ImageDraw.Draw(canvas).text((30, 20), text, 255, face, stroke_width=boldness)
+    return np.asarray(canvas.crop(canvas.getbbox()))
+
+
+def _drawing(font: Path, character: str) -> Pixels:
+    canvas = Image.new("RGBA", (160, 160))
+    face = ImageFont.truetype(font, 109)  # The one size that its bitmaps have.
+    ImageDraw.Draw(canvas).text((0, 0), character, font=face, embedded_color=True)
     return np.asarray(canvas.crop(canvas.getbbox()))
 
 

@@ -5,16 +5,18 @@ import numpy as np
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, Art, glyph
 from models.training.render.chance import Chance
-from models.training.render.ink import blank_face, inked, resized, stamp
+from models.training.render.ink import blank_face, frame, inked, paint, resized, stamp
+from models.training.render.pictures import scenery
 from models.training.render.surfaces import any_surface, patterned_cloth, photograph
 from vision.geometry import Pixels
 
 BACK_INKS = [(190, 30, 45), (30, 60, 150), (200, 70, 80), (25, 25, 30), (30, 110, 70)]
+BANKNOTES = ["1", "2", "5", "10", "20", "50", "100", "500"]
 
 
 def card_back(art: Art, chance: Chance) -> Pixels:
     if chance.happens(0.3):
-        return np.array(chance.choice(art.decks)[4, 2])
+        return np.array(chance.choice(art.decks).faces[4, 2])
     if chance.happens(0.3):
         design = chance.choice([patterned_cloth, photograph])(art, chance)
     else:
@@ -59,7 +61,26 @@ def clutter(art: Art, chance: Chance) -> Pixels:
     )
     if chance.happens(0.4):
         _strew(top, chance)
+    elif chance.happens(0.3):
+        paint(top, resized(chance.choice(art.things), 0.9, 0.8), 0.5, 0.5)
     return top
+
+
+def banknote(art: Art, chance: Chance) -> Pixels:
+    """An engraving in one ink on tinted paper, with its value in some corners."""
+    ink, paper = chance.colour(20, 190), chance.colour(195, 245)
+    picture = chance.choice([scenery, photograph, patterned_cloth])(art, chance)
+    engraving: Pixels = 255 - cv2.cvtColor(resized(np.rot90(picture), 1, 1), cv2.COLOR_RGB2GRAY)
+    engraving[: chance.randint(0, 110)] //= 5
+    note = inked(engraving, ink)
+    value = glyph(chance.choice(chance.choice(art.fonts)).path, chance.choice(BANKNOTES), 1)
+    value = np.rot90(value, chance.choice([0, 1, 1, 3]))
+    for x, y in chance.sample([(0.15, 0.08), (0.85, 0.08), (0.2, 0.85), (0.8, 0.8), (0.3, 0.5)], 3):
+        size = chance.uniform(0.1, 0.3)
+        stamp(note, inked(resized(value, size, size * 0.7), chance.near(ink, 40)), x, y, halo=1)
+    if chance.happens(0.5):
+        frame(note, 0.05, 0.03, ink, chance.randint(1, 6))
+    return cv2.transform(note, np.diag(np.array(paper) / 255))
 
 
 def _strew(top: Pixels, chance: Chance) -> None:

@@ -1,16 +1,30 @@
-"""Draws card faces. A card is numbered suit × 13 + rank − 1, as the reader's classes are."""
+"""Draws card faces. A card is numbered suit × 13 + rank − 1, as in `scoring.cards.DECK`."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, glyph
+from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, Art, glyph
 from models.training.render.chance import Chance, Colour
 from models.training.render.ink import blank_face, frame, inked, resized, stamp, stamp_both_ends
+from models.training.render.pictures import recoloured, scenery
 from models.training.render.pips import SPADES
 from models.training.render.style import Style, index_mask
 from vision.geometry import Pixels
 
 Spots = list[tuple[float, float]]
+Box = tuple[float, float, float, float]  # Left, top, width and height, as shares of the face.
+USUAL_INDEX_BOX = (0.04, 0.03, 0.13, 0.12)
+
+
+class Print(NamedTuple):
+    """What a French-suited face shows."""
+
+    suit: int
+    glyph: str
+    rank: int  # For a court, that of its figure.
+    index_box: Box
 
 
 def _sides(*heights: float) -> Spots:
@@ -46,22 +60,46 @@ PIP_LAYOUTS: dict[int, list[Spots]] = {
 }
 
 
-def draw_face(card: int, style: Style, chance: Chance) -> Pixels:
+def draw_face(card: int, style: Style, art: Art, chance: Chance) -> tuple[Pixels, Print]:
     suit, rank = card // 13, card % 13 + 1
-    face = blank_face()
+    face, ink, shown = blank_face(), style.inks[suit], rank
     if style.printed:
         shrink = chance.uniform(0.9, 1)
-        stamp(face, resized(style.sheet[suit, rank - 1], shrink, (1 + shrink) / 2), 0.5, 0.5)
-        return face
-    ink = style.red if suit in (1, 2) else style.black
-    if rank > 10:
-        _draw_court(face, style, suit, rank, ink, chance)
+        stamp(face, resized(style.deck.faces[suit, rank - 1], shrink, (1 + shrink) / 2), 0.5, 0.5)
+        return face, Print(suit, style.index_of(rank), rank, USUAL_INDEX_BOX)
+    # Souvenir decks have a picture on every card.
+    pictured = style.picture_aces if rank == 1 else style.misleading and chance.happens(0.015)
+    if pictured:
+        _draw_picture(face, style, suit, art, chance)
+    elif rank > 10:
+        # Figures often belong to another rank, so that the letter is read and not guessed.
+        shown = chance.randint(11, 13) if style.misleading else rank
+        _draw_court(face, style, suit, shown, ink, chance)
     elif rank == 1:
         _draw_ace(face, style, suit, ink, chance)
     else:
         _draw_pips(face, style, suit, rank, ink, chance)
-    _draw_indices(face, style, suit, rank, ink, chance)
-    return face
+    if style.boxed and (pictured or rank > 10 or chance.happens(0.3)):
+        inset = max(0.015, style.index_x - style.index_width * 0.62)
+        frame(face, inset, max(0.012, style.index_top - 0.012), chance.colour(0, 90), 1)
+    _draw_indices(face, style, suit, rank, pictured or not 1 < rank <= 10, chance)
+    half = style.index_width / 2
+    box = (style.index_x - half, style.index_top, 2 * half, style.index_height)
+    return face, Print(suit, style.index_of(rank), shown, box)
+
+
+def _draw_picture(face: Pixels, style: Style, suit: int, art: Art, chance: Chance) -> None:
+    width, height = chance.uniform(0.62, 0.92), chance.uniform(0.55, 0.92)
+    stamp(face, resized(scenery(art, chance), width, height), 0.5, 0.5)
+    for line in range(chance.randint(0, 2)):
+        name = glyph(style.font.path, chance.choice(["OLD TOWN HALL", "ROYAL PALACE", "HARBOUR"]))
+        caption = inked(resized(name, chance.uniform(0.3, 0.55), 0.028), (30, 30, 30))
+        stamp_both_ends(face, caption, 0.5, 0.09 + 0.04 * line, halo=1)
+    if chance.happens(0.6):
+        middle, radius = (FACE_WIDTH // 2, FACE_HEIGHT // 2), chance.randint(24, 38)
+        cv2.circle(face, middle, radius, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)
+        cv2.circle(face, middle, radius, (30, 30, 30), 1, cv2.LINE_AA)
+        stamp(face, _pip(style, suit, style.inks[suit], radius * 1.4 / FACE_WIDTH), 0.5, 0.5)
 
 
 def _pip(style: Style, suit: int, ink: Colour, width: float) -> Pixels:
@@ -69,16 +107,15 @@ def _pip(style: Style, suit: int, ink: Colour, width: float) -> Pixels:
 
 
 def _draw_indices(
-    face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
+    face: Pixels, style: Style, suit: int, rank: int, on_picture: bool, chance: Chance
 ) -> None:
-    width = style.index_width * (
-        chance.uniform(1, 1.4) if rank == 10 else chance.uniform(0.9, 1.15)
-    )
+    ink, is_wide = style.inks[suit], len(style.index_of(rank)) > 1
+    width = style.index_width * (chance.uniform(1, 1.4) if is_wide else chance.uniform(0.9, 1.15))
     index = inked(resized(index_mask(style, rank, chance), width, style.index_height * 1.08), ink)
     pip = _pip(style, suit, ink, style.index_pip)
     pip_y = style.index_top + style.index_height + chance.uniform(0.008, 0.03)
     pip_y += style.index_pip * style.pip_stretch / 2
-    halo = chance.randint(0, 3) if rank > 10 or rank == 1 else None
+    halo = chance.randint(0, 3) if on_picture else None
     has_pip = not style.misleading or chance.happens(0.96)
     for x in (style.index_x, 1 - style.index_x)[: 1 + style.four_indices]:
         if has_pip:
@@ -115,9 +152,7 @@ def _draw_panel(face: Pixels, style: Style, chance: Chance) -> None:
 def _draw_court(
     face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
 ) -> None:
-    # Figures mostly belong to another rank: a real deck's king looks like none of ours.
-    own = not style.misleading or chance.happens(0.3)
-    figure = style.sheet[suit, rank - 1 if own else chance.randint(10, 12)].copy()
+    figure = style.deck.faces[suit, rank - 1].copy()
     framed = style.jumbo or chance.happens(0.55)
     if framed:
         figure = figure[22:-22, 34:-34]
@@ -126,7 +161,7 @@ def _draw_court(
     else:
         figure[:84, :36] = figure[-84:, -36:] = figure[:84, -30:] = figure[-84:, :30] = 255
         width, height = chance.uniform(0.8, 1), chance.uniform(0.86, 1)
-    figure = _recoloured(resized(figure, width, height), chance)
+    figure = recoloured(resized(figure, width, height), chance)
     stamp(face, cv2.flip(figure, 1) if chance.happens(0.4) else figure, 0.5, 0.5)
     if framed or chance.happens(0.25):
         frame(
@@ -140,16 +175,6 @@ def _draw_court(
         x = (1 - width) / 2 + (0.1 if framed else 0.2)
         pip = _pip(style, suit, ink, style.pip * chance.uniform(0.7, 1))
         stamp_both_ends(face, pip, chance.choice([x, x, 1 - x]), (1 - height) / 2 + 0.11, halo=3)
-
-
-def _recoloured(figure: Pixels, chance: Chance) -> Pixels:
-    """Other inks for the robes. Red and black stay, since the figure may carry a pip."""
-    red, green, blue = cv2.split(figure)
-    if chance.happens(0.3):
-        green, blue = blue, green
-    elif chance.happens(0.3):
-        blue = np.minimum(green, blue)
-    return cv2.merge([red, green, blue])
 
 
 def _draw_ace(face: Pixels, style: Style, suit: int, ink: Colour, chance: Chance) -> None:
@@ -167,7 +192,7 @@ def _draw_ace(face: Pixels, style: Style, suit: int, ink: Colour, chance: Chance
             0.5,
         )
     elif chance.happens(0.2):
-        emblem = style.sheet[4, chance.randint(0, 1), 50:-50, 40:-40]
+        emblem = style.deck.faces[4, chance.randint(0, 1), 50:-50, 40:-40]
         stamp(face, resized(emblem, 0.62, 0.55), 0.5, 0.5)
         width = 0.3
     shape = cv2.resize(style.pips[suit], (128, 128))
@@ -205,14 +230,3 @@ def _ring(chance: Chance) -> Pixels:
     cv2.circle(ring, (64, 64), 63, 1, cv2.FILLED)
     cv2.circle(ring, (64, 64), chance.randint(20, 56), 0, cv2.FILLED)
     return ring
-
-
-def worn(face: Pixels, paper: Colour, chance: Chance) -> Pixels:
-    """A face on real paper: tinted, and sometimes stained."""
-    face = cv2.transform(face, np.diag(np.array(paper) / 255))
-    if chance.happens(0.15):
-        stains = np.clip(chance.clouds(FACE_WIDTH, FACE_HEIGHT, 7, 9) - 1, 0, 1)
-        depth = chance.uniform(15, 70)
-        brown = [cv2.convertScaleAbs(stains, alpha=depth * share) for share in (0.6, 0.8, 1.1)]
-        face = cv2.subtract(face, cv2.merge(brown))
-    return face

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH
 from models.training.render.chance import Colour
@@ -33,6 +34,21 @@ def stamp(face: Pixels, mark: Pixels, x: float, y: float, halo: int | None = Non
         ] = 255
     patch = face[top : top + height, left : left + width]
     np.minimum(patch, mark, out=patch)
+
+
+def paint(face: Pixels, drawing: Pixels, x: float, y: float) -> None:
+    """Lay an RGBA drawing over whatever is there, centred on (x, y)."""
+    height, width = drawing.shape[:2]
+    left, top = round(x * FACE_WIDTH - width / 2), round(y * FACE_HEIGHT - height / 2)
+    sheet, layer = Image.fromarray(face), Image.fromarray(drawing)
+    sheet.paste(layer, (left, top), layer)
+    face[:] = sheet
+
+
+def double_ended(face: Pixels) -> Pixels:
+    """The upper half, and the same again upside down."""
+    half = face[: len(face) // 2]
+    return np.vstack([half, half[::-1, ::-1]])
 
 
 def stamp_both_ends(

@@ -6,7 +6,7 @@ from math import pi
 import numpy as np
 
 from models.training.render.chance import Chance
-from vision.geometry import Quad, overlap, rectangle
+from vision.geometry import Quad, axes, overlap, rectangle
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,24 @@ def scatter(count: int, length: float, chance: Chance) -> list[Quad]:
         )
         if len(places) < count and all(overlap(place, other) <= allowed for other in places):
             places.append(place)
+    return places
+
+
+def piles(count: int, length: float, chance: Chance) -> list[Quad]:
+    """Small heaps of cards, each from the bottom up: askew, or slid along as in patience."""
+    places = []
+    for base in scatter(count, length, chance):
+        x, y = base.mean(0) * 1.45
+        across = axes(base)[0]
+        angle = float(np.arctan2(across[1], across[0]))
+        slide = chance.choice([(chance.spread(0.7), 0), (0, chance.uniform(0.15, 0.7))]) @ axes(
+            base
+        )
+        is_askew = chance.happens(0.6)
+        for _ in range(chance.choice([1, 2, 2, 2, 3])):
+            places.append(rectangle(x, y, 1, length, angle))
+            step = (chance.spread(0.8), chance.spread(0.8)) if is_askew else slide
+            x, y, angle = x + step[0], y + step[1], angle + chance.spread(1.6 if is_askew else 0.06)
     return places
 
 

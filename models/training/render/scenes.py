@@ -1,6 +1,7 @@
 """Whole labelled pictures."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import cv2
 import numpy as np
@@ -10,31 +11,54 @@ from models.training.render.art import Art
 from models.training.render.camera import View, photographed, table_to_picture
 from models.training.render.canvas import Canvas
 from models.training.render.chance import Chance
-from models.training.render.decoys import card_back, clutter
-from models.training.render.faces import draw_face, worn
+from models.training.render.decoys import banknote, card_back, clutter
+from models.training.render.faces import Box, Print, draw_face
+from models.training.render.strangers import foreign_face, joker
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
-from vision.geometry import Pixels, Quad, axes
+from models.training.render.wear import smudged, worn
+from scoring.cards import DECK
+from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project, turned
+from vision.letters import LETTERED_RANKS
+
+
+class Odd(StrEnum):
+    """What may lie in a card's place and be none of the 52, or none that can be read."""
+
+    BACK = "back"
+    JOKER = "joker"
+    FOREIGN = "foreign"
+    SMUDGED = "smudged"
 
 
 @dataclass(frozen=True)
 class Setting:
-    """Everything that decides a picture but chance. A card of `None` lies face down."""
+    """Everything that decides a picture but chance."""
 
-    cards: list[int | None]
+    cards: list[int | Odd]
     places: list[Quad]
     styles: list[Style]
     surface: Pixels
     view: View
     harshness: float
     decoys: int
+    banknotes: int = 0
     patchwork: bool = False  # Each card has its own paper, light and underlay.
+    in_order: bool = False  # Later cards lie on earlier ones. Otherwise any may.
+
+
+@dataclass(frozen=True)
+class LaidCard:
+    face: Print | Odd
+    quad: Quad
+    in_view: float  # The share that is neither under another card nor outside the picture.
+    indices_in_view: tuple[float, float]  # The same for the first index and the one opposite.
 
 
 @dataclass(frozen=True)
 class Scene:
     picture: Pixels
-    cards: list[tuple[int, Quad]]
+    cards: list[LaidCard]
     decoys: list[Quad]
 
 
@@ -45,18 +69,51 @@ def render(setting: Setting, art: Art, chance: Chance) -> Scene:
     level = chance.uniform(205, 252)
     paper = chance.near((level, level - 2, level - chance.uniform(0, 22)), 4)
     bend = chance.uniform(3, 10) if chance.happens(0.25) else 0
-    cards = []
-    for turn in chance.sample(range(len(setting.places)), len(setting.places)):
-        card, place = setting.cards[turn], setting.places[turn]
-        if card is None:
-            decoys.append(canvas.lay(card_back(art, chance), place))
-            continue
+    turns = list(range(len(setting.places)))
+    if not setting.in_order:
+        chance.shuffle(turns)
+    laid = []
+    for turn in turns:
         if setting.patchwork:
             level = chance.uniform(90, 255)
             paper = chance.near((level, level, level * chance.uniform(0.6, 1.1)), level * 0.1)
-        face = worn(draw_face(card, setting.styles[turn], chance), paper, chance)
-        cards.append((card, canvas.lay(face, place, bend=bend)))
+        pixels, face = _draw(setting.cards[turn], setting.styles[turn], setting, art, chance)
+        laid.append(
+            (face, canvas.lay(worn(pixels, paper, chance), setting.places[turn], bend=bend))
+        )
+    cards = [
+        _as_seen(face, quad, [above for _, above in laid[turn + 1 :]], setting.view.size)
+        for turn, (face, quad) in enumerate(laid)
+    ]
     return Scene(photographed(canvas.picture, setting.harshness, chance), cards, decoys)
+
+
+def _draw(
+    card: int | Odd, style: Style, setting: Setting, art: Art, chance: Chance
+) -> tuple[Pixels, Print | Odd]:
+    if not isinstance(card, Odd):
+        return draw_face(card, style, art, chance)
+    if card is Odd.SMUDGED:
+        face, _ = draw_face(chance.randrange(len(DECK)), style, art, chance)
+        return smudged(face, setting.surface, chance), card
+    draw = {Odd.BACK: card_back, Odd.JOKER: joker, Odd.FOREIGN: foreign_face}[card]
+    return draw(art, chance), card
+
+
+def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], size: tuple[int, int]) -> LaidCard:
+    def in_view(card: Quad, box: Box) -> float:
+        spots = (np.mgrid[:6, :6].reshape(2, -1).T + 0.5) / 6 * box[2:] + box[:2]
+        points = project(homography(UNIT_SQUARE, card), spots)
+        seen = np.all((points >= 0) & (points < size), axis=1)
+        for cover in above:
+            edges, offsets = turned(cover) - cover, points[:, None] - cover
+            seen &= np.any(edges[:, 0] * offsets[..., 1] < edges[:, 1] * offsets[..., 0], axis=1)
+        return float(seen.mean())
+
+    whole = (0, 0, 1, 1)
+    index = face.index_box if isinstance(face, Print) else whole
+    ends = in_view(quad, index), in_view(turned(quad, 2), index)
+    return LaidCard(face, quad, in_view(quad, whole), ends)
 
 
 def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> list[Quad]:
@@ -68,6 +125,10 @@ def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> l
                 underlay,
             )
     taken, quads = list(setting.places), []
+    for _ in range(setting.banknotes):
+        width = chance.uniform(0.9, 1.3)
+        taken.append(layouts.beside(taken, width, width * chance.uniform(1.6, 2.2), chance))
+        quads.append(canvas.lay(banknote(art, chance), taken[-1], bend=8))
     for _ in range(setting.decoys):
         if chance.happens(0.5):
             taken.append(layouts.beside(taken, 1, float(np.linalg.norm(axes(taken[0])[1])), chance))
@@ -84,37 +145,43 @@ def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> l
 
 def random_setting(art: Art, chance: Chance) -> Setting:
     """A training picture: more varied and often harder than a real table."""
-    length = chance.triangular(1.33, 1.9, 1.42)
-    layout = chance.random()
+    length = chance.triangular(1.33, 1.95, 1.4)
+    (layout,) = chance.choices(["table", "rows", "scattered", "piled", "deck"], [34, 22, 25, 18, 1])
+    match layout:
+        case "scattered":
+            places = layouts.scatter(chance.randint(1, chance.choice([3, 6, 13])), length, chance)
+        case "piled":
+            places = layouts.piles(chance.randint(1, chance.choice([2, 6])), length, chance)
+        case _:
+            shapes = {"table": (2, 6), "deck": (4, chance.randint(7, 9))}
+            shape = shapes.get(layout) or (chance.choice([1, 2, 2, 3]), chance.randint(2, 5))
+            places = layouts.grid(*shape, length, layouts.any_spacing(chance), chance)
     bearing = chance.choice([0, 0, 0, 90]) + chance.gauss(0, 8)
-    if layout < 0.4:
-        places = layouts.grid(2, 6, length, layouts.any_spacing(chance), chance)
-    elif layout < 0.67:
-        rows, columns = chance.choice([1, 2, 2, 3]), chance.choice([2, 3, 3, 4, 5])
-        places = layouts.grid(rows, columns, length, layouts.any_spacing(chance), chance)
-    else:
-        places = layouts.scatter(chance.randint(1, chance.choice([5, 13])), length, chance)
     if chance.happens(0.2):
         bearing = chance.uniform(0, 360)
     # Portrait photos are turned on their side for the detector, so the far edge can be anywhere.
     roll = -bearing if chance.happens(0.7) else chance.uniform(0, 360)
     roll += chance.choice([0, 0, 180, 0, 180, 90]) + chance.gauss(0, 5)
-    fill = chance.uniform(0.3, 0.65) if chance.happens(0.17) else chance.uniform(0.65, 1.06)
+    fill = chance.uniform(0.3, 0.65) if chance.happens(0.17) else chance.uniform(0.65, 1.08)
     view = View(chance.choice([chance.uniform(0, 25), chance.uniform(0, 58)]), bearing, roll, fill)
-    cards: list[int | None] = [
-        None if chance.happens(0.02) else chance.randrange(52) for _ in places
-    ]
-    # A style per card teaches the reader more than a deck per picture.
-    styles = [choose_style(art, chance) for _ in places]
-    decoys = chance.choice([0, 1, 1, 2, 3, 4])
-    harshness = chance.choice([0.5, 1, 1])
     return Setting(
-        cards,
-        places,
-        styles,
-        any_surface(art, chance),
-        view,
-        harshness,
-        decoys,
-        chance.happens(0.08),
+        cards=[_any_card(chance) for _ in places],
+        places=places,
+        # A style per card teaches more than a deck per picture.
+        styles=[choose_style(art, chance) for _ in places],
+        surface=any_surface(art, chance),
+        view=view,
+        harshness=chance.choice([0.5, 1, 1]),
+        decoys=chance.choice([0, 1, 1, 2, 3]),
+        banknotes=chance.choice([0, 0, 0, 0, 1, 2]),
+        patchwork=chance.happens(0.08),
+        in_order=layout == "piled",
     )
+
+
+def _any_card(chance: Chance) -> int | Odd:
+    """Letters come in many alphabets, so they need more pictures than numbers do."""
+    if chance.happens(0.15):
+        return chance.choices(list(Odd), [2, 3, 8, 2])[0]
+    weights = [2.4 if card.rank in LETTERED_RANKS else 1 for card in DECK]
+    return chance.choices(range(len(DECK)), weights)[0]

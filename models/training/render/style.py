@@ -5,23 +5,25 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.training.render.art import Art, Font, glyph
+from models.training.render.art import Art, Deck, Font, glyph
 from models.training.render.chance import Chance, Colour
 from models.training.render.pips import choose_pips
 from vision.geometry import Pixels
+from vision.letters import ALPHABETS, LETTERED_RANKS
 
-# Ace, jack, queen, king; repeated by how common they are.
-LETTERINGS = ["AJQK"] * 5 + ["ABDK"] * 3 + ["1VDR"] * 2 + ["ТВДК"] * 2 + ["AVDR", "1JQK", "AWDK"]
+# Letters of no alphabet that we know. The second kind is kept out of training altogether.
+STRANGE_LETTERS, HELD_OUT_LETTERS = "CLPUXYÞÆ&БГИЛЦЧШЩЪЫЭЮЯЂЉЋЏΞΣΨ", "NZПЖΩФ"
+PRINTED_AS = {"E": ["E", "E", "Es"], "K": ["K", "K", "K", "К"], "Kn": ["Kn", "Kn", "KN"]}
 FLAT_TOPPED_THREE = "Ʒ"
 
 
 @dataclass(frozen=True)
 class Style:
-    sheet: Pixels  # The deck that lends its court figures.
+    deck: Deck  # Lends its court figures.
     printed: bool  # Use that deck's faces whole instead of drawing them.
     font: Font
     boldness: int
-    lettering: str
+    lettering: tuple[str, ...]  # Of ace, jack, queen and king.
     four_indices: bool
     jumbo: bool
     index_width: float
@@ -34,33 +36,38 @@ class Style:
     pip_x: float  # The middle of the top left pip.
     pip_y: float
     pips: list[Pixels]
-    red: Colour
-    black: Colour
+    inks: list[Colour]  # By suit.
+    picture_aces: bool
+    boxed: bool  # A line runs round the whole print, indices included.
     # Unlike a printed deck, a training one may show other pips or figures than its index says,
     # or leave the suit out of its index.
     misleading: bool = True
+
+    def index_of(self, rank: int) -> str:
+        return dict(zip(map(int, LETTERED_RANKS), self.lettering, strict=True)).get(rank, str(rank))
 
 
 def choose_style(
     art: Art, chance: Chance, lettering: str | None = None, four_indices: bool | None = None
 ) -> Style:
-    printed = lettering is None and chance.happens(0.2)
-    lettering = lettering or chance.choice(LETTERINGS)
+    """`lettering` is written like "A B D K"."""
+    deck, printed = chance.choice(art.decks), lettering is None and chance.happens(0.13)
+    letters = tuple(lettering.split()) if lettering else _any_lettering(art, chance)
     font = chance.choice(chance.choice(art.fonts))
-    while not font.characters.issuperset(lettering):
+    while not font.characters.issuperset("".join(letters)):
         font = chance.choice(chance.choice(art.fonts))
     jumbo = chance.happens(0.14)
     height = chance.uniform(0.14, 0.23) if jumbo else chance.triangular(0.055, 0.14, 0.09)
-    width = min(height * chance.uniform(0.65, 1.3), 0.23 if jumbo else 0.14)
+    width = min(height * chance.uniform(0.65, 1.3), 0.23 if jumbo else 0.155)
     index_x = width / 2 + chance.triangular(0.025, 0.11, 0.045)
     pip = chance.uniform(0.11, 0.17) if jumbo else chance.uniform(0.16, 0.26)
     pip_x = max(chance.uniform(0.25, 0.34), index_x + width / 2 + pip * 0.42)
     return Style(
-        sheet=chance.choice(art.decks),
+        deck=deck,
         printed=printed,
         font=font,
         boldness=chance.choice([0, 0, 0, 1, 1, 2]),
-        lettering=lettering,
+        lettering=deck.lettering if printed else letters,
         four_indices=chance.happens(0.4) if four_indices is None else four_indices,
         jumbo=jumbo,
         index_width=width,
@@ -73,13 +80,31 @@ def choose_style(
         pip_x=min(pip_x, 0.39),
         pip_y=chance.uniform(0.22, 0.32) if jumbo else chance.uniform(0.14, 0.25),
         pips=choose_pips(art, chance),
-        red=(
-            chance.uniform(165, 250),
-            (green := chance.uniform(5, 70)),
-            green + chance.uniform(-5, 35),
-        ),
-        black=chance.near((level := chance.uniform(5, 60), level, level + 4), 8),
+        inks=_inks(chance),
+        picture_aces=chance.happens(0.25),
+        boxed=chance.happens(0.1),
     )
+
+
+def _any_lettering(art: Art, chance: Chance) -> tuple[str, ...]:
+    if not art.held_out and chance.happens(0.07):
+        return tuple(chance.sample(STRANGE_LETTERS, len(LETTERED_RANKS)))
+    # Rare alphabets get more than their share, since each letter has to be learned.
+    known = list(ALPHABETS.values())
+    (alphabet,) = chance.choices(known, [(one.share + 0.003) ** 0.6 for one in known])
+    return chance.choice([next(iter(alphabet.aces)), *alphabet.aces]), *alphabet.courts
+
+
+def _inks(chance: Chance) -> list[Colour]:
+    green, level = chance.uniform(5, 70), chance.uniform(5, 60)
+    red = chance.uniform(165, 250), green, green + chance.uniform(-5, 35)
+    black = chance.near((level, level, level + 4), 8)
+    if not chance.happens(0.03):
+        return [black, red, red, black]
+    green_ink, blue, orange = (
+        chance.near(ink, 20) for ink in ((25, 125, 55), (25, 70, 180), (230, 150, 25))
+    )
+    return chance.choice([[green_ink, blue, red, black], [black, orange, red, green_ink]])
 
 
 def index_mask(style: Style, rank: int, chance: Chance) -> Pixels:
@@ -87,12 +112,13 @@ def index_mask(style: Style, rank: int, chance: Chance) -> Pixels:
     font, boldness = style.font.path, style.boldness
     if rank == 10:
         return _wobbled(_ten(style, chance), chance)
-    letters = dict(zip((1, 11, 12, 13), style.lettering, strict=True))
-    text = letters.get(rank, str(rank))
+    text = style.index_of(rank)
+    if style.font.characters.issuperset(variant := chance.choice(PRINTED_AS.get(text, [text]))):
+        text = variant
     if rank == 3 and FLAT_TOPPED_THREE in style.font.characters and chance.happens(0.6):
         text = FLAT_TOPPED_THREE
     mask = glyph(font, text, boldness)
-    if text in "1J":
+    if text in ("1", "J"):
         # These stay narrow when every index is stretched to the same box.
         spare = max(0, round(mask.shape[0] * chance.uniform(0.4, 0.7) - mask.shape[1]) // 2)
         mask = np.pad(mask, ((0, 0), (spare, spare)))

@@ -22,7 +22,7 @@ WOODS = [(190, 140, 85), (120, 70, 40), (70, 42, 28), (222, 195, 150), (165, 90,
 
 def any_surface(art: Art, chance: Chance) -> Pixels:
     (draw,) = chance.choices(
-        [felt, wood, white_cloth, patterned_cloth, photograph], [32, 20, 14, 24, 10]
+        [felt, wood, white_cloth, patterned_cloth, dark_mat, photograph], [29, 19, 13, 21, 9, 9]
     )
     return draw(art, chance)
 
@@ -79,6 +79,18 @@ def patterned_cloth(art: Art, chance: Chance) -> Pixels:
             )
         cloth = _dyed(cloth, dye, chance.colour())
     return cloth
+
+
+def dark_mat(art: Art, chance: Chance) -> Pixels:
+    """A gaming mat: a faint pattern, and printed boxes where cards might lie."""
+    pattern = cv2.cvtColor(patterned_cloth(art, chance), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    relief = (pattern - pattern.mean()) / (pattern.std() + 1) * chance.uniform(0.1, 0.45)
+    mat = _shaded(chance.near(chance.choice(FELTS[1:]), 25), np.maximum(relief, -0.9))
+    line = chance.colour(110, 230)
+    for _ in range(chance.randint(0, 6)):
+        x, y, width = chance.randrange(SIDE), chance.randrange(SIDE), chance.randint(30, 80)
+        cv2.rectangle(mat, (x, y), (x + width, y + round(width * 1.4)), line, 1)
+    return mat
 
 
 def _weave(chance: Chance) -> Floats:

@@ -1,6 +1,15 @@
 """What taps do. A template's `data-do` names one of these functions."""
 
-from serpentina.screens.actions import board, managing, navigation, people, recording
+from serpentina.screens.actions import board, managing, navigation, people, placing, recording
 from serpentina.screens.actions.registry import ACTIONS, run_action
 
-__all__ = ["ACTIONS", "board", "managing", "navigation", "people", "recording", "run_action"]
+__all__ = [
+    "ACTIONS",
+    "board",
+    "managing",
+    "navigation",
+    "people",
+    "placing",
+    "recording",
+    "run_action",
+]

@@ -86,7 +86,7 @@ def change_match(device: Device, first: str, second: str, opener: Opener, runs: 
 
 @action(Target.SHEET)
 def end_match(device: Device) -> None:
-    device.save(device.target.ended())
+    device.save(device.target.ended(), "ended")
     device.state.dialog = None
 
 

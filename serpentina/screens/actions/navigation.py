@@ -51,8 +51,12 @@ def back(device: Device) -> None:
         state.dialog = None
     elif draft and draft.choosing_corner:
         draft.choosing_corner = False
+    elif draft and draft.half_entered:
+        draft.finish_card()
+        if not draft.displaced:
+            draft.select(None)
     elif draft and (draft.selected is not None or draft.reviewing):
-        _leave_editor(state)
+        draft.select(None)
     elif state.page == "deal":
         state.page = "sheet"
     else:

@@ -15,6 +15,8 @@ from serpentina.storage.devices import Dialog, Mending
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 
+MOST_USUAL_POINTS = 40
+
 
 @action(Target.SHEET | Target.BOARD)
 def record(device: Device, despite: Step = Step.RECORD) -> None:
@@ -33,8 +35,19 @@ def record_if_due(device: Device, match: Match, despite: Step = Step.RECORD) -> 
 
 @action(Target.SHEET)
 def record_points(device: Device, points: str) -> None:
-    _add(device, device.target, Deal(points=typed_points(points), agreed=True))
-    device.state.dialog = None
+    if _are_meant(device, typed := typed_points(points)):
+        _add(device, device.target, Deal(points=typed, agreed=True))
+        device.state.dialog = None
+
+
+def _are_meant(device: Device, points: int) -> bool:
+    """140 is more likely a slip for 14, so it has to be given twice."""
+    dialog = device.state.dialog
+    if not dialog or points <= MOST_USUAL_POINTS or dialog.points == points:
+        return True
+    dialog.points = points
+    device.complain(InputError(ScreenProblem.UNUSUAL_POINTS, points=points))
+    return False
 
 
 def _add(device: Device, match: Match, deal: Deal) -> None:
@@ -60,8 +73,10 @@ def replace_deal(device: Device) -> None:
 @action(Target.DRAFT)
 def agree(device: Device, points: str) -> None:
     """On a recorded deal the dialog's Save is the last word."""
+    if not _are_meant(device, typed := typed_points(points)):
+        return
     draft = device.draft
-    draft.change(replace(draft.deal, points=typed_points(points), agreed=True))
+    draft.change(replace(draft.deal, points=typed, agreed=True))
     device.state.dialog = None
     if not draft.recorded:
         return

@@ -25,6 +25,7 @@ class DealView:
         self.twin = None if self.is_editing else twin_of(connection, draft)
         self.step = next_step(draft, match, self.twin)
         self.can_be_added = bool(match and not match.is_over)
+        self.is_in_match = bool(match and draft.belongs_in(match))
         self.can_be_inserted = bool(
             match and match.deals and not draft.recorded and self.deal.is_recordable
         )
@@ -33,7 +34,11 @@ class DealView:
     def names(self) -> tuple[str, str] | None:
         """The Director's and the Defender's."""
         match, number = self.match, self.draft.number
-        return (match.director(number), match.director(number + 1)) if match else None
+        return (
+            (match.director(number), match.director(number + 1))
+            if match and self.is_in_match
+            else None
+        )
 
     @cached_property
     def other_readings(self) -> list[tuple[Runs, int]]:
@@ -46,6 +51,14 @@ class DealView:
     def rival(self) -> Deal | None:
         """What has been recorded in this deal's place."""
         return self.match.deal(self.draft.number) if self.match else None
+
+    @property
+    def placeable(self) -> dict[int, Card]:
+        """Cards that the photo shows in no cell, while an empty one is being filled."""
+        cell, photo = self.draft.selected, self.deal.photo
+        if cell is None or self.draft.deal.cards[cell] or not photo:
+            return {}
+        return {at: spot.candidates[0] for at, spot in photo.free_strays.items() if spot.candidates}
 
     def alternatives(self, cell: int) -> list[Card]:
         spot, displaced = self.deal.spots[cell], self.draft.displaced or (None, None)

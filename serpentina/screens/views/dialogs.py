@@ -13,7 +13,7 @@ from serpentina.storage.devices import Dialog, Mending
 from serpentina.storage.match import Match
 from serpentina.words import Words
 
-PLAYERS_OFFERED, PLAYERS_TO_MERGE = 12, 200
+MATCHES_OFFERED, PLAYERS_OFFERED, PLAYERS_TO_MERGE = 3, 12, 200
 TARGETS = {
     **dict.fromkeys(["points", "forgotten", "settings", "end", "delete"], Target.SHEET),
     **dict.fromkeys(get_args(Mending), Target.SHEET),
@@ -39,7 +39,9 @@ def dialog_facts(device: Device, dialog: Dialog, words: Words) -> dict[str, Any]
         case "new_match":
             draft = device.state.draft
             runs = draft.deal.runs if draft else match.runs if match else Runs.SHEET
-            return facts | {"players": players.latest(connection, PLAYERS_OFFERED), "runs": runs}
+            offered = listings.under_way(connection, MATCHES_OFFERED) if draft else []
+            names = players.latest(connection, PLAYERS_OFFERED)
+            return facts | {"players": names, "runs": runs, "offered": offered}
         case "same_players":
             first, second = dialog.names
             return facts | {"begun": listings.under_way_between(connection, (first, second))}

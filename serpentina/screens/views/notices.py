@@ -11,6 +11,7 @@ from serpentina.storage.match import Match
 
 NEWS_LASTS = timedelta(minutes=1)
 MOST_CHANGES = 4
+UNDOES = {Kind.RESUMED: Kind.ENDED, Kind.UNDELETED: Kind.DELETED}
 
 
 class Notices(NamedTuple):
@@ -34,7 +35,19 @@ def notices_for(device: Device, match: Match | None) -> Notices:
         for entry in changes.since(device.connection, *told)
         if was_refused or (entry.device != device.id and _is_news(entry, changed))
     ]
-    return Notices(own, entries[-MOST_CHANGES:], changed)
+    if (draft := device.state.draft) and draft.number < changed.next_number and not was_refused:
+        # The question under the open deal already says what was recorded in its place.
+        entries = [entry for entry in entries if entry.change.kind is not Kind.RECORDED]
+    return Notices(own, (entries if was_refused else _net(entries))[-MOST_CHANGES:], changed)
+
+
+def _net(entries: list[Entry]) -> list[Entry]:
+    """Without what was done and then undone."""
+    left: list[Entry] = []
+    for entry in entries:
+        undone = [one for one in left if one.change.kind is UNDOES.get(entry.change.kind)]
+        left = [one for one in left if one not in undone] if undone else [*left, entry]
+    return left
 
 
 def _still_holds(notice: Notice, device: Device) -> bool:

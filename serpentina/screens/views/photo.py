@@ -7,6 +7,7 @@ from serpentina.storage.deal import Corners, DealPhoto
 from vision.geometry import axes
 
 ROOM = 0.04  # Round the cards, as a share of their span.
+LABEL_SHARE = 0.45
 
 
 class PhotoView:
@@ -32,6 +33,13 @@ class PhotoView:
             if centres := [np.mean(spot.corners, axis=0) for spot in row if spot]:
                 along += centres[-1] - centres[0]
         return bool(abs(along[1]) > abs(along[0]))
+
+    @staticmethod
+    def label_place(corners: Corners) -> tuple[float, float, float]:
+        """The middle of a card, and a size for writing on it."""
+        quad = np.array(corners)
+        x, y = quad.mean(0).round().tolist()
+        return x, y, round(float(np.linalg.norm(axes(quad), axis=1).min()) * LABEL_SHARE)
 
     @staticmethod
     def outline(corners: Corners) -> str:

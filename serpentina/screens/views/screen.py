@@ -10,6 +10,7 @@ from markupsafe import Markup
 from scoring import Runs, score
 from scoring.errors import InputError
 from scoring.notation import WORKED_EXAMPLE
+from serpentina.screens import rescue
 from serpentina.screens.actions.navigation import can_go_back
 from serpentina.screens.device import Device
 from serpentina.screens.errors import ScreenProblem
@@ -82,6 +83,9 @@ def _page(
     state, connection = device.state, device.connection
     if draft := state.draft:
         view = DealView(connection, draft, match if match and match.id == draft.match else None)
+        if rescue.is_refused(draft):
+            layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
+            return "rescue", {"view": view, "layouts": layouts}
         if draft.reviewing and view.table:
             return "review", {"view": view, "review": ReviewView(draft, view.table)}
         return "deal", {"view": view}

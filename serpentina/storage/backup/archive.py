@@ -36,16 +36,17 @@ _LISTING, _MATCH = TypeAdapter(_Listing), TypeAdapter(Match)
 
 def write(database: Database, losses: Losses) -> Iterator[bytes]:
     """The file, piece by piece. What is damaged in the database is left out and noted."""
-    documents, names, shown = [], {}, {}
+    documents, names = [], {}
+    shown: set[str] = set()
     for match in _sound_matches(database, losses):
         documents.append(_MATCH.dump_json(replace(match, revision=0), exclude_defaults=True))
         names[photos.id_of(documents[-1])] = match.names
-        shown.update({deal.photo.id: None for deal in match.deals if deal.photo})
+        shown.update(deal.photo.id for deal in match.deals if deal.photo)
     listing = _member("contents", _LISTING.dump_json(_Listing(VERSION, names)), "json")
     yield listing
     for document in documents:
         yield _member("matches", document, "json")
-    for photo in shown:
+    for photo in sorted(shown):
         with database.reading() as connection:
             jpeg = photos.load(connection, photo)
         losses.photos += not jpeg

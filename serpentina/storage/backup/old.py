@@ -103,14 +103,18 @@ def _text_or_bytes(stored: bytes) -> str | list[int]:
 
 def _mend_schema(connection: sqlite3.Connection, version: int) -> bool:
     """We know what it should say. Returns whether it said something else."""
+    listing = "SELECT sql, tbl_name, type, name FROM sqlite_master"
     with closing(sqlite3.connect(":memory:")) as model:
         migrate(model, 0, version)
-        known = model.execute("SELECT sql, name FROM sqlite_master WHERE sql NOT NULL").fetchall()
-    mended = connection.executemany(
-        "UPDATE sqlite_master SET sql = ?1 WHERE name = ?2 AND sql != ?1", known
-    ).rowcount
+        known = model.execute(listing).fetchall()
+    found = list(map(tuple, connection.execute(listing)))
+    connection.executemany(
+        """UPDATE sqlite_master SET sql = ?1, tbl_name = ?2, type = ?3, name = ?4
+        WHERE name = ?4 OR sql = ?1""",
+        known,
+    )
     connection.executescript("PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON")
-    return mended > 0
+    return any(entry not in known for entry in found)
 
 
 def _scan(connection: sqlite3.Connection, query: str) -> tuple[list[Row], bool]:

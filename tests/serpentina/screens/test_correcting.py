@@ -59,6 +59,11 @@ def test_a_card_on_the_way_to_another_displaces_nothing(phone):
     assert phone.cards == ["5H", "8C", *EXAMPLE_CARDS[2:]]
 
 
+def test_half_a_card_that_lies_elsewhere_moves_only_when_it_is_finished(phone):
+    assert "missing" not in phone.photograph().do("select", cell=3).do("press", suit="H").text
+    assert "has moved. What lies here?" in phone.do("back").text
+
+
 def test_undo_after_a_retake_brings_the_corrected_table_back_with_its_photo(phone, database):
     first = phone.photograph(jpeg=b"first").choose(3, "9S").state.new.deal
     assert phone.photograph(REVOKED, jpeg=b"second").do("undo").state.new.deal == first

@@ -38,6 +38,12 @@ def test_bad_points_are_refused(phone, typed):
     assert phone.points == []
 
 
+def test_unusual_points_have_to_be_given_twice(phone):
+    assert "far more than" in phone.start().tap("Points only", "Record", points="140").text
+    assert phone.tap("Record", points="141").points == []
+    assert phone.tap("Record", points="141").points == [141]
+
+
 def test_a_message_acts_once_however_many_came_after_it(phone):
     seen = phone.photograph().page.seen
     taps = [{"do": "select", "cell": 0}, {"do": "start_swap"}, {"do": "select", "cell": 1}] * 25
@@ -59,7 +65,7 @@ def test_many_phones_confirming_at_once_record_the_deal_once(phone, database):
 
 
 @pytest.mark.parametrize(
-    ("choice", "points"), [("Replace it", [3]), ("This is deal 2", [14, 3]), ("Keep that", [14])]
+    ("choice", "points"), [("Replace with", [3]), ("This is deal 2", [14, 3]), ("Keep 14", [14])]
 )
 def test_a_phone_that_saw_another_table_is_asked(phone, other_phone, choice, points):
     other_phone.join(phone.start().photograph()).photograph(WRAPAROUND)
@@ -146,7 +152,7 @@ def test_news_lasts_as_long_as_what_it_describes(phone, other_phone, wait):
 
 def test_the_agreed_tag_stands_with_the_points(phone):
     html = phone.start().enter(7).tap("Score").html
-    assert re.search(r"\+7</b>\s*<small[^>]*>7</small>\s*<span class=.tag.>agreed", html)
+    assert re.search(r"\+7</b>\s*<small[^>]*>7</small>\s*<span class=.tag plain.>agreed", html)
 
 
 def test_a_finished_match_can_be_shared_as_text(phone):

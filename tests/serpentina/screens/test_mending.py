@@ -44,7 +44,7 @@ def test_a_removed_deal_comes_back_to_its_place_with_its_photo(phone, database, 
 def test_a_replaced_deal_comes_back(phone, other_phone):
     other_phone.join(phone.start()).photograph(WRAPAROUND, jpeg=b"theirs")
     before = phone.photograph().record().match
-    other_phone.tap("Replace it")
+    other_phone.tap("Replace with")
     assert phone.tap("Score", "before it was changed", "Bring the deal back").match == before
 
 

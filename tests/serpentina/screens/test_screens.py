@@ -24,7 +24,7 @@ def test_templates_and_scripts_name_every_action_and_no_other():
         for pattern in ("*.html", "*.js")
         for file in FOLDER.rglob(pattern)
     )
-    assert set(re.findall(r'\b(?:do=|action=|do: )"(\w+)"', source)) == set(ACTIONS)
+    assert set(re.findall(r'(?:\bdo=|action=|\bdo: )"(\w+)"', source)) == set(ACTIONS)
 
 
 def test_the_screens_load_no_host():

@@ -71,7 +71,7 @@ def test_a_photo_that_was_held_up_stays_its_own_deal(a, b, entered):
     a.enter(entered)
     assert f"Deal 1 is already recorded, with {entered} points" in arrive().text
     assert b.record().points == [entered]
-    assert b.tap("Replace it").points == [14]
+    assert b.tap("Replace with").points == [14]
 
 
 def test_two_swaps_of_the_first_director_do_not_cancel(a, b, confirm):
@@ -123,7 +123,7 @@ def test_a_replaced_deal_is_told_with_the_cards_that_differ(a, b):
     b.photograph(ONE_CARD_MISREAD)
     a.photograph().record()
     assert "with 14 points. 8 → 9" in b.text
-    b.tap("Replace it")
+    b.tap("Replace with")
     assert "Deal 1 was changed from 14 to 12 points. 8 → 9" in a.text
     assert "was changed" not in a.tap("Close").text
 
@@ -158,3 +158,15 @@ def test_an_open_correction_follows_its_deal_when_the_sheet_is_mended(a, b):
     a.enter(1).photograph().record().open_deal(2).choose(3, "9S")
     b.open_deal(1).tap("Remove this deal", "Remove")
     assert a.tap("Save as 12").points == [12]
+
+
+def test_a_new_phone_can_take_the_photo_first_and_then_join(a, other_phone):
+    other_phone.photograph().tap("Start a match with it", "Join Ana – Boris", "Record 14 for Ana")
+    assert a.points == [14]
+
+
+def test_what_was_done_and_undone_is_no_news(a, b):
+    a.do("end_match")
+    assert "The match was ended early" in b.text
+    a.do("resume")
+    assert "The match was" not in b.text

@@ -123,7 +123,7 @@ def test_damage_in_the_database_is_named_when_the_backup_is_made(backup, phone, 
     run_sql(phone.database.path, "UPDATE photos SET jpeg = x'00'")
     run_sql(phone.database.path, "UPDATE deals SET points = -4 WHERE points = 1")
     content = backup_of(phone.database, losses := Losses())
-    assert "Matches left out: 1. Among them: Cveta – Dado. Photos left out: 1." in report(
+    assert "Matches left out: 1. Their players: Cveta – Dado. Photos left out: 1." in report(
         phone, losses
     )
     assert sheets(restored(content)[1]) == [[14, 3]]
@@ -179,8 +179,9 @@ def test_an_old_backup_gives_what_passes_its_checks(statement, left, restored, t
     assert (bool(outcome.losses), len(sheets(fresh))) == (True, left)
 
 
-def test_an_old_backup_with_a_damaged_schema_loses_nothing(restored):
-    outcome, fresh = restored(flipped(OLD, 8 * OLD.index(b"first_director") + 7))
+@pytest.mark.parametrize("text", [b"first_director", b"deals_by_photo", b"matchesmatches"])
+def test_an_old_backup_with_a_damaged_schema_loses_nothing(text, restored):
+    outcome, fresh = restored(flipped(OLD, 8 * OLD.index(text) + 7))
     assert (outcome.losses.is_damaged, sheets(fresh)) == (True, sheets(restored(OLD)[1]))
 
 

@@ -76,13 +76,13 @@ export class View {
   /** @param {Screen} screen */
   #show({ html, language, canGoBack }) {
     if (html !== null) {
-      const notice = this.root.querySelector(".notices .notice");
+      const notice = this.root.querySelector(".notices .own");
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
       this.focus.across(() => {
         morphChildren(this.#find(".screen"), fresh.content);
         this.#cover();
       });
-      if (!notice?.isConnected) this.root.querySelector(".notices .notice")?.scrollIntoView({ block: "nearest" });
+      if (!notice?.isConnected) this.root.querySelector(".notices .own")?.scrollIntoView({ block: "nearest" });
       this.root.removeAttribute("data-copied");
       this.#light(null);
     }

@@ -1,0 +1,53 @@
+"""Letters that the photo cannot settle, and photos that show no clear table."""
+
+import pytest
+
+from tests.tables import EXAMPLE, EXAMPLE_CARDS
+
+TWO_VS = "VH VS 5D 2C 4C 6C / 7S 9S AD 8H 10H 3D"
+ONE_V = "VC 10C 9D 2S 4S 6D / 7H 5S 3C 8D AS 2H"
+FRENCH = "VD RD 9C 2D 4H 6S / 7D 5H 3S 8C 10S 2C"
+NO_LEFT_END = "- JD 2C 8S 8D 8H / - 2D 4C 3S 5D KH"
+
+
+def test_a_letter_is_asked_about_once_in_a_match(phone):
+    assert phone.start().photograph(TWO_VS).state.new.deal.unsure == [0, 1]
+    phone.choose(0, "QH")
+    assert (phone.cards[:2], phone.state.new.deal.unsure) == (["QH", "QS"], [])
+    phone.record().photograph(ONE_V)
+    assert (phone.cards[0], phone.state.new.deal.unsure) == ("QC", [])
+    assert phone.do("discard").start("Cveta", "Dado").photograph(ONE_V).state.new.deal.unsure == [0]
+
+
+def test_a_later_photo_that_contradicts_the_letters_replaces_them(phone):
+    phone.start().photograph(TWO_VS).choose(0, "QH").record().photograph(FRENCH)
+    assert phone.cards[:2] == ["JD", "KD"]
+    assert phone.record().photograph(ONE_V).cards[0] == "JC"
+
+
+def test_the_player_chooses_the_missing_end_and_sees_that_part_of_the_photo(phone):
+    assert "at one end of the table are missing" in phone.start().photograph(NO_LEFT_END).text
+    layouts = [offer.fields["cards"] for offer in phone.page.offers if "cards" in offer.fields]
+    assert sorted(cards.index("-") == 0 for cards in layouts) == [False, True]
+    phone.do("lay_out", cards=NO_LEFT_END.replace("/ ", ""))
+    assert 'class="cut-out"' in phone.html
+    assert phone.state.new.deal.spots[0].corners[0] == pytest.approx((5, 5), abs=2)
+    assert phone.choose(0, "5H").choose(6, "5C").tap("Record 14").points == [14]
+
+
+def test_the_player_chooses_the_twelve_that_count(phone):
+    top, bottom = EXAMPLE.split(" / ")
+    assert "more than one way" in phone.start().photograph(f"{top} AS / {bottom} AC").text
+    phone.do("leave_out", stray=6).do("leave_out", stray=13)
+    (layout,) = [offer for offer in phone.page.offers if "cards" in offer.fields]
+    assert phone.send(layout.fields, layout.seen).cards == EXAMPLE_CARDS
+    assert "2 cards beside the table" in phone.text
+
+
+def test_cards_in_no_rows_are_placed_one_tap_each_and_keep_their_doubts(phone):
+    heap = " / ".join(" ".join(EXAMPLE_CARDS[at : at + 3]) for at in range(0, 12, 3))
+    assert "do not lie in two rows" in phone.photograph(heap, doubts={3: "9S"}).text
+    seen = phone.tap("Place the cards myself").page.seen
+    for stray in range(12):
+        phone.send({"do": "place_stray", "stray": stray}, seen)
+    assert (phone.cards, phone.state.new.deal.open_doubts) == (EXAMPLE_CARDS, [3])

@@ -1,0 +1,77 @@
+import pytest
+
+from scoring import Rank
+from tests.surveys import glimpse_of
+from vision.letters import ALPHABETS, LETTERED_RANKS, LETTERS, remembered_alphabets
+from vision.reading import Survey
+
+
+def named(glimpses, *remembered):
+    cards = Survey(glimpses, [], 1).cards(*remembered)
+    return " ".join(f"{seen.card}{'?' * seen.unsure}" for seen in cards)
+
+
+def read(indices, *remembered):
+    return named(list(map(glimpse_of, indices.split())), *remembered)
+
+
+def test_the_network_has_a_class_for_every_letter_and_no_other():
+    used = {letter for one in ALPHABETS.values() for letter in (*one.aces, *one.courts)}
+    assert used == set(LETTERS)
+
+
+@pytest.mark.parametrize("name", ALPHABETS)
+def test_every_alphabet_is_read_from_its_own_letters(name):
+    letters = next(iter(ALPHABETS[name].aces)), *ALPHABETS[name].courts
+    indices = " ".join(letter + suit for suit in "HS" for letter in letters)
+    assert read(indices) == " ".join(f"{rank!s}{suit}" for suit in "HS" for rank in LETTERED_RANKS)
+
+
+@pytest.mark.parametrize(
+    ("indices", "cards"),
+    [
+        ("VH 7S", "JH? 7S"),
+        ("VH VS", "JH? JS?"),
+        ("VH HS", "QH KS"),
+        ("VH BS", "QH JS"),
+        ("VH DS", "JH QS"),
+        ("VH 1S", "JH AS"),
+        ("KH BS", "KH JS"),
+        ("JH QH KH BS DS", "JH QH KH JS QS"),  # Two decks, mixed.
+    ],
+)
+def test_a_letter_is_settled_by_the_others_or_stays_unsure(indices, cards):
+    assert read(indices) == cards
+
+
+def test_a_figure_chooses_the_guess_but_settles_nothing():
+    assert named([glimpse_of("VH", face="QH"), glimpse_of("AS")]) == "QH? AS"
+    assert named([glimpse_of("VH", face="JH")]) == "JH?"
+
+
+def test_letters_of_no_known_alphabet_make_every_court_unsure():
+    assert read("otherH otherS HD").count("?") == 3
+
+
+def test_a_trace_of_strangeness_on_one_court_puts_all_courts_in_doubt():
+    strange, plain = glimpse_of("KS", rival="otherS", face="KS"), glimpse_of("QH", face="QH")
+    assert named([strange, plain, glimpse_of("7S")]) == "KS? QH? 7S"
+
+
+def test_a_card_with_a_figure_is_a_b_rather_than_an_eight():
+    assert named([glimpse_of("8H", face="JH"), glimpse_of("8S", face="8S")]) == "JH 8S"
+
+
+def test_the_index_has_the_last_word_over_a_picture():
+    assert named([glimpse_of("AH", face="QH")]) == "AH"
+
+
+def test_what_was_settled_holds_until_a_photo_contradicts_it():
+    dutch = remembered_alphabets([[("V", Rank.QUEEN)]])
+    assert read("VH 7S", dutch) == "QH 7S"
+    assert read("VH RS", dutch) == "JH KS"
+
+
+def test_a_card_under_another_is_never_a_blend_of_the_two():
+    assert named([glimpse_of("10H", other_end="KD", in_view=(1, 0.01))]) == "10H"
+    assert named([glimpse_of("10H", other_end="KD")]) in ("10H?", "KD?")

@@ -1,0 +1,106 @@
+"""What one card shows, before its deck and its neighbours have a say."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scoring.cards import Rank
+from vision.geometry import Floats, Quad
+from vision.letters import GLYPHS, NO_INDEX, OTHER_LETTER
+from vision.networks import FaceKind
+
+# No witness can rule a name out: this much of its trust is spread over all names.
+INDEX_FALLIBILITY, FACE_FALLIBILITY = 0.01, 0.04
+# Two indices share a font and a light, so together they count for less than two.
+SECOND_INDEX_WEIGHT = 0.4
+FACE_WEIGHT = 0.8
+FIGURE_WEIGHT = 0.55  # A figure sways the odds between courts by 2 to 1 at most.
+# A narrow letter passes for a number, so there the face has the say: a number card has no figure.
+LOOKALIKES = {"8": "B", "10": "Kn", "5": "S", "6": "G", "2": OTHER_LETTER}
+LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.03, 0.002
+NUMBERS = slice(Rank.TWO - 1, Rank.TEN)
+COURTS = slice(Rank.JACK - 1, Rank.KING)
+_NONE, _OTHER = GLYPHS.index(NO_INDEX), GLYPHS.index(OTHER_LETTER)
+_NUMBERS_LIKE, _LETTERS_LIKE = (
+    [*map(GLYPHS.index, side)] for side in (LOOKALIKES, LOOKALIKES.values())
+)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The networks' probabilities. Those of the two indices are stacked."""
+
+    quad: Quad  # Upright, or upside down, which is the same for a card.
+    kinds: Floats
+    face_ranks: Floats
+    face_suits: Floats
+    in_view: Floats  # That each index is this card's own, and not hidden.
+    glyphs: Floats
+    index_suits: Floats
+
+    @property
+    def is_card(self) -> float:
+        return float(self.kinds[FaceKind.UPRIGHT] + self.kinds[FaceKind.SIDEWAYS])
+
+    @property
+    def is_foreign(self) -> float:
+        return float(self.kinds[FaceKind.FOREIGN])
+
+    @property
+    def readable(self) -> Floats:
+        """For each index, the chance that there is one, and that it is this card's."""
+        return np.asarray(self.in_view * (1 - self.glyphs[:, _NONE]))
+
+    @property
+    def has_index(self) -> float:
+        return float(1 - np.prod(1 - self.readable))
+
+    @property
+    def clarity(self) -> float:
+        """The chance that this is a card, and that its indices say what they seem to."""
+        return self.is_card * self.has_index * float(self.by_indices.max())
+
+    @property
+    def has_figure(self) -> float:
+        return float(self.face_ranks[COURTS].sum())
+
+    @property
+    def strangeness(self) -> float:
+        """For a court, how much its better index looks like no letter that we know."""
+        unknown = self.glyphs[:, _OTHER] + self.glyphs[:, _NONE] + 1 - self.in_view
+        return float(unknown.min()) * self.has_figure
+
+    @property
+    def lacks_index(self) -> float:
+        """The chance that a corner lies open and has no index, as in half of a long card."""
+        return float((self.in_view - self.readable).max())
+
+    @cached_property
+    def by_indices(self) -> Floats:
+        """Suit × glyph. Each index vouches for a whole name, so two cards never make a blend."""
+        glyphs = self.glyphs[:, :_NONE].copy()
+        mistaken = LOOKALIKE_CHANCE * glyphs[:, _NUMBERS_LIKE]
+        glyphs[:, _NUMBERS_LIKE] -= mistaken
+        glyphs[:, _LETTERS_LIKE] += mistaken
+        named = self.index_suits[:, :, None] * glyphs[:, None, :]
+        named *= (self.in_view**2 * (1 - INDEX_FALLIBILITY))[:, None, None]
+        named += (1 - named.sum((1, 2), keepdims=True)) / named[0].size
+        both = float(self.readable.min())
+        together = named.prod(0) ** (1 - both * (1 - SECOND_INDEX_WEIGHT) / 2)
+        return np.asarray(together / together.sum())
+
+    @cached_property
+    def by_face(self) -> Floats:
+        """Suit × rank. Weak beside the indices, which have the last word."""
+        ranks = self.face_ranks.copy()
+        courts = ranks[COURTS]
+        figure, no_figure = courts / courts.sum(), 1 - courts.sum()
+        ranks[COURTS] = courts.sum() / len(courts)
+        ranks, suits = (
+            ((1 - FACE_FALLIBILITY) * chances + FACE_FALLIBILITY / len(chances)) ** FACE_WEIGHT
+            for chances in (ranks, self.face_suits)
+        )
+        ranks[COURTS] *= 1 + FIGURE_WEIGHT * (figure - figure.mean()) * len(courts) / 2
+        ranks[NUMBERS] *= max(no_figure**2, LEAST_FOR_NUMBERS)
+        return np.outer(suits, ranks)
