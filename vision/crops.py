@@ -36,6 +36,8 @@ class Frame:
             (self.width * factor, self.height * factor),
             borderMode=cv2.BORDER_REPLICATE,
         )
+        if factor == 1:
+            return crop
         return cv2.resize(crop, (self.width, self.height), interpolation=cv2.INTER_AREA)
 
 

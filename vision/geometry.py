@@ -39,7 +39,8 @@ def shared_area(first: Quad, second: Quad) -> float:
 
 def overlap(first: Quad, second: Quad) -> float:
     """The share of the smaller quad that the other one covers."""
-    return shared_area(first, second) / max(min(area(first), area(second)), LEAST_AREA)
+    shared = shared_area(first, second)
+    return shared and shared / max(min(area(first), area(second)), LEAST_AREA)
 
 
 def share_in_frame(quad: Quad, width: int, height: int) -> float:

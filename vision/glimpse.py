@@ -39,39 +39,39 @@ class Glimpse:
     glyphs: Floats
     index_suits: Floats
 
-    @property
+    @cached_property
     def is_card(self) -> float:
         return float(self.kinds[FaceKind.UPRIGHT] + self.kinds[FaceKind.SIDEWAYS])
 
-    @property
+    @cached_property
     def is_foreign(self) -> float:
         return float(self.kinds[FaceKind.FOREIGN])
 
-    @property
+    @cached_property
     def readable(self) -> Floats:
         """For each index, the chance that there is one, and that it is this card's."""
         return np.asarray(self.in_view * (1 - self.glyphs[:, _NONE]))
 
-    @property
+    @cached_property
     def has_index(self) -> float:
         return float(1 - np.prod(1 - self.readable))
 
-    @property
+    @cached_property
     def clarity(self) -> float:
         """The chance that this is a card, and that its indices say what they seem to."""
         return self.is_card * self.has_index * float(self.by_indices.max())
 
-    @property
+    @cached_property
     def has_figure(self) -> float:
         return float(self.face_ranks[COURTS].sum())
 
-    @property
+    @cached_property
     def strangeness(self) -> float:
         """For a court, how much its better index looks like no letter that we know."""
         unknown = self.glyphs[:, _OTHER] + self.glyphs[:, _NONE] + 1 - self.in_view
         return float(unknown.min()) * self.has_figure
 
-    @property
+    @cached_property
     def lacks_index(self) -> float:
         """The chance that a corner lies open and has no index, as in half of a long card."""
         return float((self.in_view - self.readable).max())

@@ -31,11 +31,12 @@ class Recogniser:
             return []
         quads, faces = self._upright(true_corners(self.photo, boxes, self.networks))
         logits = [*faces, *self._indices(quads)]
-        if self.is_mirrored is None and self._find_mirroring(_glimpses(quads, logits)):
-            logits = self._look(quads)
+        found = _glimpses(quads, logits)
+        if self.is_mirrored is None and self._find_mirroring(found):
+            found = _glimpses(quads, logits := self._look(quads))
         unclear = [
             at
-            for at, glimpse in enumerate(_glimpses(quads, logits))
+            for at, glimpse in enumerate(found)
             if glimpse.is_card > MAYBE_A_CARD and glimpse.by_indices.max() < SECOND_LOOK_BELOW
         ]
         if unclear:
@@ -45,7 +46,8 @@ class Recogniser:
             for first, more in zip(logits, again, strict=True):
                 summed = more.reshape(len(unclear), len(SECOND_LOOKS), *more.shape[1:]).sum(1)
                 first[unclear] = (first[unclear] + summed) / (1 + len(SECOND_LOOKS))
-        return _glimpses(quads, logits)
+            found = _glimpses(quads, logits)
+        return found
 
     def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
