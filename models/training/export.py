@@ -25,7 +25,7 @@ def export_all(work: Path, out: Path) -> None:
 def export_detector(work: Path, out: Path) -> None:
     # Ultralytics notes folders of the training machine in both files; keep the network alone.
     saved = torch.load(detector_checkpoint(work), "cpu", weights_only=False)
-    network = saved["ema"] or saved["model"]
+    network = saved.get("ema") or saved["model"]
     network.args = {"task": "obb", "imgsz": saved["train_args"]["imgsz"]}
     network.yaml["yaml_file"] = Path(network.yaml["yaml_file"]).name
     checkpoint = out / "checkpoints" / "detector.pt"

@@ -1,5 +1,6 @@
 """The recipe, in miniature. Run with `pytest -m training`."""
 
+import shutil
 import subprocess
 import sys
 
@@ -62,12 +63,19 @@ def test_our_decoding_agrees_with_ultralytics(picture):
     import models.training  # noqa: F401 (Keeps Ultralytics offline.)
 
     # isort: split
+    import torch
     from ultralytics import YOLO
 
-    (result,) = YOLO(SHIPPED / "checkpoints" / "detector.pt").predict(
+    model = YOLO(SHIPPED / "checkpoints" / "detector.pt")
+    (result,) = model.predict(
         cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), imgsz=SIDE, conf=LOWEST_SCORE, iou=MOST_OVERLAP
     )
-    ours = detect_unscaled(picture, SHIPPED_NETWORKS)
+
+    class Unquantised:
+        def run(self, _, batch):
+            return [model.model(torch.from_numpy(batch))[0].detach().numpy()]
+
+    ours = detect_unscaled(picture, Unquantised())
     assert len(ours) == len(result.obb) >= 12
     theirs = result.obb.xyxyxyxy.numpy()
     for box in ours:
@@ -77,17 +85,20 @@ def test_our_decoding_agrees_with_ultralytics(picture):
         assert box.score == pytest.approx(float(result.obb.conf[misses.argmin()]), abs=0.01)
 
 
-@pytest.mark.parametrize("name", ["corners", "face", "index"])
-def test_the_checkpoints_are_those_of_the_shipped_networks(name, picture):
-    import torch
-
+def test_the_checkpoints_export_to_the_shipped_networks(picture, tmp_path):
+    from models.training.detector import detector_checkpoint
+    from models.training.export import export_all
     from models.training.fitting import LESSONS
 
-    network = LESSONS[name].network().eval()
-    network.load_state_dict(torch.load(SHIPPED / "checkpoints" / f"{name}.pt")["network"])
+    work = shutil.copytree(SHIPPED / "checkpoints", tmp_path / "work")
+    detector_checkpoint(work).parent.mkdir(parents=True)
+    (work / "detector.pt").rename(detector_checkpoint(work))
+    export_all(work, tmp_path)
+
     boxes = detect_unscaled(picture, SHIPPED_NETWORKS)
-    crops = np.stack([LESSONS[name].frame.cut(picture, box.quad) for box in boxes])
-    with torch.no_grad():
-        outputs = network(torch.from_numpy(crops))
-    first, tolerance = (outputs, 1e-3) if name == "corners" else (outputs[0], 0.05)
-    assert np.allclose(SHIPPED_NETWORKS.run(name, crops)[0], first, atol=tolerance)
+    batches = {"detector": picture[None, :224].transpose(0, 3, 1, 2) / np.float32(255)}
+    for name, lesson in LESSONS.items():
+        batches[name] = np.stack([lesson.frame.cut(picture, box.quad) for box in boxes])
+    for name, batch in batches.items():
+        again = OnnxNetworks(tmp_path).run(name, batch)[0]
+        assert np.allclose(SHIPPED_NETWORKS.run(name, batch)[0], again, atol=1e-3)
