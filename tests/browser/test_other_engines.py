@@ -30,8 +30,7 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.sees(".total", "14")
 
         tab.tap(".board [data-card='8S']")
-        if engine is webkit:  # Its window is a narrow one.
-            tab.until("nav", "return !found.getClientRects().length")
+        tab.until("nav", "return innerWidth > 859 || !found.getClientRects().length")
         tab.tap("[data-keys='9']")
         tab.tap("[data-keys=s]")
         tab.sees(".total", "12")
