@@ -78,6 +78,7 @@ def webkit(_):
         )
         driver = webdriver.WebKitGTK(options, service)
         stack.callback(driver.quit)
+        driver.set_window_size(500, 800)
 
         def click(x, y):
             actions = webdriver.ActionChains(driver, duration=0)

@@ -30,7 +30,8 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.sees(".total", "14")
 
         tab.tap(".board [data-card='8S']")
-        tab.until("nav", "return innerWidth > 859 || !found.getClientRects().length")
+        if engine is webkit:  # Its window is as narrow as a phone.
+            tab.until("nav", "return !found.getClientRects().length")
         tab.tap("[data-keys='9']")
         tab.tap("[data-keys=s]")
         tab.sees(".total", "12")
