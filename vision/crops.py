@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project
+from vision.picture import Picture
 
-MAX_SUPERSAMPLING = 6
+MAX_SUPERSAMPLING = 2
 CLEAN_SHRINK = 1.3  # How much a bilinear warp can shrink a picture before it aliases.
 
 
@@ -26,19 +26,14 @@ class Frame:
         shrunk = self.margin + UNIT_SQUARE * (1 - 2 * self.margin)
         return np.asarray(shrunk * (self.width, self.height), np.float32)
 
-    def cut(self, photo: Pixels, quad: Quad) -> Pixels:
+    def cut(self, picture: Picture, quad: Quad) -> Pixels:
         # Warping straight to the crop's size would alias the thin strokes of an index.
-        shrink = np.linalg.norm(axes(quad), axis=1) / (self.inner[2] - self.inner[0])
-        factor = int(np.clip(round(float(shrink.max()) / CLEAN_SHRINK), 1, MAX_SUPERSAMPLING))
-        crop = cv2.warpPerspective(
-            photo,
-            homography(quad - 0.5, self.inner * factor - 0.5),
-            (self.width * factor, self.height * factor),
-            borderMode=cv2.BORDER_REPLICATE,
-        )
-        if factor == 1:
-            return crop
-        return cv2.resize(crop, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        shrink = float((np.linalg.norm(axes(quad), axis=1) / (self.inner[2] - self.inner[0])).max())
+        while (factor := max(1, round(shrink / CLEAN_SHRINK))) > MAX_SUPERSAMPLING:
+            picture, quad, shrink = picture.half, quad / 2, shrink / 2
+        to_crop = homography(quad - 0.5, self.inner * factor - 0.5)
+        crop = picture.warped(to_crop, (self.width * factor, self.height * factor))
+        return (crop.half if factor > 1 else crop).rgb
 
 
 CORNER_FRAME = Frame(64, 64, margin=0.19)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from vision.geometry import Floats, Pixels, Quad, rectangle
+from vision.geometry import Floats, Pixels, Quad, rectangle, shared_area
 from vision.networks import Network, Networks
+from vision.picture import Picture
 
 SIDE, STRIDE, PADDING_GREY = 320, 32, 114
 LOWEST_SCORE = 0.15  # Low, because the reader throws out what is no card.
@@ -20,15 +20,13 @@ class Box(NamedTuple):
     score: float
 
 
-def detect(photo: Pixels, networks: Networks, side: int = SIDE) -> list[Box]:
-    height, width = photo.shape[:2]
+async def detect(photo: Picture, networks: Networks, side: int = SIDE) -> list[Box]:
+    width, height = photo.size
     scale = side / max(height, width)
-    small = _shrunk(photo, (max(1, round(width * scale)), max(1, round(height * scale))))
+    small = photo.shrunk((max(1, round(width * scale)), max(1, round(height * scale)))).rgb
     portrait = height > width
     # The detector learned from landscape pictures.
-    boxes = detect_unscaled(
-        cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE) if portrait else small, networks
-    )
+    boxes = await detect_unscaled(np.rot90(small, -1) if portrait else small, networks)
     quads = [box.quad for box in boxes]
     if portrait:
         quads = [np.column_stack([quad[:, 1], len(small) - quad[:, 0]]) for quad in quads]
@@ -36,33 +34,31 @@ def detect(photo: Pixels, networks: Networks, side: int = SIDE) -> list[Box]:
     return [Box(quad * to_photo, box.score) for quad, box in zip(quads, boxes, strict=True)]
 
 
-def _shrunk(photo: Pixels, size: tuple[int, int]) -> Pixels:
-    # OpenCV averages several times faster by halves than by an odd ratio.
-    while photo.shape[1] >= 2 * size[0] and photo.shape[0] >= 2 * size[1]:
-        height, width = photo.shape[0] // 2, photo.shape[1] // 2
-        photo = cv2.resize(
-            photo[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
-        )
-    return cv2.resize(photo, size, interpolation=cv2.INTER_AREA)
-
-
-def detect_unscaled(picture: Pixels, networks: Networks) -> list[Box]:
+async def detect_unscaled(picture: Pixels, networks: Networks) -> list[Box]:
     spare_y, spare_x = (-length % STRIDE for length in picture.shape[:2])
     top, left = spare_y // 2, spare_x // 2
     margins = (top, spare_y - top), (left, spare_x - left), (0, 0)
     padded = np.pad(picture, margins, constant_values=PADDING_GREY)
-    (output,) = networks.run(
-        Network.DETECTOR, padded.transpose(2, 0, 1)[None].astype(np.float32) / 255
-    )
-    return [
-        Box(rectangle(x - left, y - top, width, height, angle), float(score))
-        for x, y, width, height, score, angle in _distinct(output[0].T)
-    ]
+    planes = np.ascontiguousarray(padded.transpose(2, 0, 1)[None], np.float32) / 255
+    (output,) = await networks.run(Network.DETECTOR, planes)
+    rows = output[0].T
+    return _distinct(rows[rows[:, SCORE] >= LOWEST_SCORE] - (left, top, 0, 0, 0, 0))
 
 
-def _distinct(rows: Floats) -> Floats:
+def _distinct(rows: Floats) -> list[Box]:
     """Non-maximum suppression, best box first."""
-    rows = rows[rows[:, SCORE] >= LOWEST_SCORE]
-    rects = [((x, y), (w, h), np.degrees(angle)) for x, y, w, h, _, angle in rows.tolist()]
-    kept = cv2.dnn.NMSBoxesRotated(rects, rows[:, SCORE].tolist(), 0, MOST_OVERLAP)
-    return rows[list(kept)[:MOST_BOXES]]
+    rows = rows[np.argsort(-rows[:, SCORE], kind="stable")]
+    x, y, width, height, score, angle = rows.T
+    quads = rectangle(x, y, width, height, angle)
+    areas, reach = width * height, np.hypot(width, height) / 2
+    waiting, kept = np.ones(len(rows), bool), list[Box]()
+    while waiting.any() and len(kept) < MOST_BOXES:
+        best = int(waiting.argmax())
+        waiting[best] = False
+        kept.append(Box(quads[best], float(score[best])))
+        # Boxes that overlap so much have their middles closer than the larger one's corners.
+        is_near = np.hypot(x - x[best], y - y[best]) < np.maximum(reach, reach[best])
+        for rival in np.flatnonzero(waiting & is_near):
+            shared = shared_area(quads[best], quads[rival])
+            waiting[rival] = shared <= MOST_OVERLAP * (areas[best] + areas[rival] - shared)
+    return kept

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.geometry import Photo, Pixels, area
+from vision.geometry import Pixels, area
+from vision.picture import Picture
 from vision.reading import SeenCard
 
 SURE, UNSURE, STRAY = (20, 130, 80), (200, 100, 0), (100, 100, 110)
@@ -15,7 +16,7 @@ SMALLEST_LABEL, LABEL_SHARE = 12, 0.2  # In pixels, and of a card's size.
 OUTLINE_SHARE, PADDING_SHARE = 0.15, 0.25  # Of the label's size.
 
 
-def annotated(photo: Photo, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> bytes:
+def annotated(photo: Picture, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> bytes:
     """The photo as a JPEG, with each card outlined and named."""
     picture = Image.fromarray(photo.pixels)
     pen = ImageDraw.Draw(picture)

@@ -1,9 +1,12 @@
 """What `vision` asks of whoever runs its networks."""
 
+from collections.abc import Coroutine
 from enum import IntEnum, StrEnum
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from vision.geometry import Floats
+
+Result = TypeVar("Result")
 
 
 class Network(StrEnum):
@@ -23,5 +26,15 @@ class FaceKind(IntEnum):
 
 
 class Networks(Protocol):
-    def run(self, network: Network, batch: Floats) -> list[Floats]:
-        """The network's outputs, in their order."""
+    async def run(self, network: Network, batch: Floats) -> list[Floats]:
+        """The network's outputs, in their order. A browser can only give them later."""
+
+
+def finished(reading: Coroutine[Any, Any, Result]) -> Result:
+    """For networks that answer at once. Unlike `asyncio.run`, it works inside an event loop too."""
+    try:
+        reading.send(None)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+    raise RuntimeError("These networks make the reading wait, so it needs an event loop.")

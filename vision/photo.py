@@ -13,14 +13,14 @@ import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin
 
 from vision.errors import PhotoError, PhotoProblem
-from vision.geometry import Photo
 from vision.jpeg import END_MARKER, has_every_scan, has_one_scan
+from vision.opencv_picture import OpenCvPicture
+from vision.picture import WORKING_SIDE, Picture
 
 Source = str | PathLike[str] | bytes
 
 MEGA = 1_000_000
 MAX_MEGABYTES = 150
-WORKING_SIDE = 1900  # Larger photos shrink by a whole factor, but never below this long side.
 SMALLEST_SIDE, MOST_ELONGATION = 64, 20
 PLUGIN_PREFIX = 16  # The bytes by which Pillow tells formats apart.
 # A JPEG of several scans is held whole while it is decoded, at two bytes a sample.
@@ -55,7 +55,7 @@ _DECODER_FAILURES = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, s
 _one_at_a_time = threading.Lock()  # So that photos sent together do not add up their memory.
 
 
-def open_photo(source: Source) -> Photo:
+def open_photo(source: Source) -> Picture:
     content = source if isinstance(source, bytes) else _read_file(Path(source))
     if not content:
         raise PhotoError(PhotoProblem.EMPTY_FILE)
@@ -105,7 +105,7 @@ def _formats_claiming(content: bytes) -> Iterator[str]:
             yield kind
 
 
-def _decode_jpeg(content: bytes, kind: str) -> Photo:
+def _decode_jpeg(content: bytes, kind: str) -> Picture:
     """Some programs omit the end marker. If nothing else is missing, filler changes nothing."""
     try:
         return _decode(content, kind)
@@ -118,7 +118,7 @@ def _decode_jpeg(content: bytes, kind: str) -> Photo:
         raise
 
 
-def _decode(content: bytes, kind: str) -> Photo:
+def _decode(content: bytes, kind: str) -> Picture:
     image = _open(content, kind)
     width, height = image.size
     if width * height > LIMITS[kind].megapixels * MEGA:
@@ -134,7 +134,7 @@ def _decode(content: bytes, kind: str) -> Photo:
     image = _reduced_rgb(image)
     if turn is not None:
         image = image.transpose(turn)
-    return Photo(np.asarray(image), max(width, height) / max(image.size))
+    return OpenCvPicture(np.asarray(image), max(width, height) / max(image.size))
 
 
 def _open(content: bytes, kind: str) -> Image.Image:

@@ -7,12 +7,13 @@ from scoring.cards import Card
 from scoring.table import CELLS, COLUMNS, Cell, Table
 from vision.alphabets import card_chances, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
-from vision.geometry import Photo, Quad
+from vision.geometry import Quad
 from vision.glimpse import Glimpse
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
 from vision.letters import ALPHABETS, GLYPHS, LETTERS
 from vision.naming import Name, name_jointly
-from vision.networks import Networks
+from vision.networks import Networks, finished
+from vision.picture import Picture
 from vision.search import Search
 
 SURE_FROM = 0.9
@@ -109,33 +110,33 @@ class Survey:
         )
 
 
-def survey(photo: Photo, networks: Networks, wants_table: bool = True) -> Survey:
-    search = Search(photo.pixels, networks)
-    search.look()
-    grids = _find_grids(search) if wants_table and not search.is_foreign_deck else []
+async def survey(photo: Picture, networks: Networks, wants_table: bool = True) -> Survey:
+    search = Search(photo, networks)
+    await search.look()
+    grids = await _find_grids(search) if wants_table and not search.is_foreign_deck else []
     if search.is_foreign_deck:
         return Survey([], [], photo.scale, is_foreign_deck=True)
     return Survey(search.found, grids, photo.scale)
 
 
-def table_in(photo: Photo, networks: Networks) -> Reading:
-    return survey(photo, networks).reading()
+def table_in(photo: Picture, networks: Networks) -> Reading:
+    return finished(survey(photo, networks)).reading()
 
 
-def cards_in(photo: Photo, networks: Networks) -> tuple[SeenCard, ...]:
-    return from_the_top(survey(photo, networks, wants_table=False).cards())
+def cards_in(photo: Picture, networks: Networks) -> tuple[SeenCard, ...]:
+    return from_the_top(finished(survey(photo, networks, wants_table=False)).cards())
 
 
 def from_the_top(cards: list[SeenCard]) -> tuple[SeenCard, ...]:
     return tuple(sorted(cards, key=lambda seen: sum(y for _, y in seen.corners)))
 
 
-def _find_grids(search: Search) -> list[Grid]:
+async def _find_grids(search: Search) -> list[Grid]:
     grids = fit_grids(search.quads)
     if grids and all(None not in grid.members for grid in grids):
         return grids
-    search.look_closer()
+    await search.look_closer()
     likely = fit_grids(search.quads, FEWEST_CARDS - 1)[:MOST_TABLES_TO_SEARCH]
     cells = [cell for grid in likely for cell in zip(grid.members, grid.quads, strict=True)]
-    search.look_at(quad for member, quad in cells if member is None)
+    await search.look_at(quad for member, quad in cells if member is None)
     return fit_grids(search.quads)

@@ -4,9 +4,10 @@ import numpy as np
 
 from vision.corners import true_corners
 from vision.crops import FACE_FRAME, INDEX_FRAME, index_corner
-from vision.geometry import Floats, Pixels, Quad, axes, turned
+from vision.geometry import Floats, Quad, axes, turned
 from vision.glimpse import Glimpse
 from vision.networks import FaceKind, Network, Networks
+from vision.picture import Picture
 
 SURELY_UPRIGHT = 0.9
 MAYBE_A_CARD, LIKELY_A_CARD = 0.2, 0.5
@@ -21,26 +22,26 @@ _Logits = list[Floats]  # In the order of `Glimpse`'s fields, each with a row fo
 
 
 class Recogniser:
-    def __init__(self, photo: Pixels, networks: Networks) -> None:
+    def __init__(self, photo: Picture, networks: Networks) -> None:
         self.photo, self.networks = photo, networks
         self.is_mirrored: bool | None = None  # Until there are cards to tell by.
 
-    def glimpses(self, boxes: list[Quad]) -> list[Glimpse]:
+    async def glimpses(self, boxes: list[Quad]) -> list[Glimpse]:
         """One for each box."""
         if not boxes:
             return []
-        quads, faces = self._upright(true_corners(self.photo, boxes, self.networks))
-        logits = [*faces, *self._indices(quads)]
+        quads, faces = await self._upright(await true_corners(self.photo, boxes, self.networks))
+        logits = [*faces, *await self._indices(quads)]
         found = _glimpses(quads, logits)
-        if self.is_mirrored is None and self._find_mirroring(found):
-            found = _glimpses(quads, logits := self._look(quads))
+        if self.is_mirrored is None and await self._find_mirroring(found):
+            found = _glimpses(quads, logits := await self._look(quads))
         unclear = [
             at
             for at, glimpse in enumerate(found)
             if glimpse.is_card > MAYBE_A_CARD and glimpse.by_indices.max() < SECOND_LOOK_BELOW
         ]
         if unclear:
-            again = self._look(
+            again = await self._look(
                 [_nudged(quads[at], *nudge) for at in unclear for nudge in SECOND_LOOKS]
             )
             for first, more in zip(logits, again, strict=True):
@@ -49,13 +50,13 @@ class Recogniser:
             found = _glimpses(quads, logits)
         return found
 
-    def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
+    async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
         quads = list(map(_taller_than_wide, quads))
-        faces = self._faces(quads)
+        faces = await self._faces(quads)
         upright = _softmax(faces[0])[:, FaceKind.UPRIGHT]
         if doubted := np.flatnonzero(upright < SURELY_UPRIGHT).tolist():
-            others = self._faces([turned(quads[at]) for at in doubted])
+            others = await self._faces([turned(quads[at]) for at in doubted])
             chances = _softmax(others[0])[:, FaceKind.UPRIGHT]
             for row in np.flatnonzero(chances > np.maximum(upright[doubted], MAYBE_A_CARD)):
                 quads[doubted[row]] = turned(quads[doubted[row]])
@@ -63,7 +64,7 @@ class Recogniser:
                     first[doubted[row]] = other[row]
         return quads, faces
 
-    def _find_mirroring(self, glimpses: list[Glimpse]) -> bool:
+    async def _find_mirroring(self, glimpses: list[Glimpse]) -> bool:
         cards = [glimpse for glimpse in glimpses if glimpse.is_card > LIKELY_A_CARD]
         if not cards:
             return False
@@ -71,22 +72,22 @@ class Recogniser:
         if _legibility(cards) < MIRROR_TRIAL_BELOW:
             cards = cards[:CARDS_IN_MIRROR_TRIAL]
             quads = [card.quad for card in cards]
-            mirrored = _glimpses(quads, self._look(list(map(_flipped, quads))))
+            mirrored = _glimpses(quads, await self._look(list(map(_flipped, quads))))
             self.is_mirrored = _legibility(mirrored) > _legibility(cards) + MIRROR_LEAD
         return self.is_mirrored
 
-    def _look(self, quads: list[Quad]) -> _Logits:
-        return [*self._faces(quads), *self._indices(quads)]
+    async def _look(self, quads: list[Quad]) -> _Logits:
+        return [*await self._faces(quads), *await self._indices(quads)]
 
-    def _faces(self, quads: list[Quad]) -> _Logits:
+    async def _faces(self, quads: list[Quad]) -> _Logits:
         crops = np.stack([FACE_FRAME.cut(self.photo, self._as_printed(quad)) for quad in quads])
-        ranks, suits, kinds, ends = self.networks.run(Network.FACE, crops)
+        ranks, suits, kinds, ends = await self.networks.run(Network.FACE, crops)
         return [kinds, ranks, suits, ends]
 
-    def _indices(self, quads: list[Quad]) -> _Logits:
+    async def _indices(self, quads: list[Quad]) -> _Logits:
         ends = [turned(self._as_printed(quad), quarters) for quad in quads for quarters in (0, 2)]
         crops = np.stack([INDEX_FRAME.cut(self.photo, index_corner(end)) for end in ends])
-        outputs = self.networks.run(Network.INDEX, crops)
+        outputs = await self.networks.run(Network.INDEX, crops)
         return [output.reshape(len(quads), -1, output.shape[1]) for output in outputs]
 
     def _as_printed(self, quad: Quad) -> Quad:

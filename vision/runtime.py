@@ -23,7 +23,7 @@ class OnnxNetworks:
         self._sessions: dict[Network, Any] = {}
         self._loading = threading.Lock()
 
-    def run(self, network: Network, batch: Floats) -> list[Floats]:
+    async def run(self, network: Network, batch: Floats) -> list[Floats]:
         session = self._session(network)
         return list(session.run(None, {session.get_inputs()[0].name: batch}))
 

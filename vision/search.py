@@ -7,9 +7,10 @@ import numpy as np
 
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
-from vision.geometry import Pixels, Quad, area, is_convex, overlap, share_in_frame
+from vision.geometry import Quad, area, is_convex, overlap, share_in_frame
 from vision.glimpse import Glimpse
 from vision.networks import Networks
+from vision.picture import Picture
 from vision.recognition import Recogniser
 
 SMALL_CARD = 30  # The root of its area at the detector's size, below which cards get missed.
@@ -28,9 +29,9 @@ LACKING_INDEX_COST = 0.7
 
 
 class Search:
-    def __init__(self, photo: Pixels, networks: Networks) -> None:
+    def __init__(self, photo: Picture, networks: Networks) -> None:
         self.photo, self.networks = photo, networks
-        self.height, self.width = photo.shape[:2]
+        self.width, self.height = photo.size
         self.found: list[Glimpse] = []
         self.foreign: list[Glimpse] = []
         self._recogniser = Recogniser(photo, networks)
@@ -45,34 +46,38 @@ class Search:
         """German hearts pass for French ones, so the deck is judged as a whole."""
         return len(self.foreign) > sum(glimpse.clarity > CLEAR for glimpse in self.found)
 
-    def look(self) -> None:
-        boxes = detect(self.photo, self.networks)
+    async def look(self) -> None:
+        boxes = await detect(self.photo, self.networks)
         sizes = [area(box.quad) ** 0.5 * SIDE / max(self.height, self.width) for box in boxes]
-        self._take(boxes)
+        await self._take(boxes)
         if not self.found or len(self.found) > CROWD:
-            self.look_closer()
+            await self.look_closer()
         elif np.median(sizes) < SMALL_CARD:
-            self._zoom_in()
+            await self._zoom_in()
 
-    def look_closer(self) -> None:
+    async def look_closer(self) -> None:
         if not self._has_looked_closer and not self.is_foreign_deck:
             self._has_looked_closer = True
-            self._take(detect(self.photo, self.networks, CLOSER_SIDE))
+            await self._take(await detect(self.photo, self.networks, CLOSER_SIDE))
 
-    def look_at(self, places: Iterable[Quad]) -> None:
-        self._take([Box(place, EXPECTED_SCORE) for place in places if self._is_in_view(place)])
+    async def look_at(self, places: Iterable[Quad]) -> None:
+        await self._take(
+            [Box(place, EXPECTED_SCORE) for place in places if self._is_in_view(place)]
+        )
 
-    def _zoom_in(self) -> None:
+    async def _zoom_in(self) -> None:
         corners = np.concatenate(self.quads)
         room = ROOM_ROUND_CARDS * float(np.median([area(quad) for quad in self.quads])) ** 0.5
         left, top = np.maximum(corners.min(0) - room, 0).astype(int)
         right, bottom = (corners.max(0) + room).astype(int)
-        boxes = detect(self.photo[top:bottom, left:right], self.networks)
-        self._take([Box(box.quad + np.array([left, top], np.float32), box.score) for box in boxes])
+        boxes = await detect(self.photo.part(left, top, right, bottom), self.networks)
+        await self._take(
+            [Box(box.quad + np.array([left, top], np.float32), box.score) for box in boxes]
+        )
 
-    def _take(self, boxes: list[Box]) -> None:
+    async def _take(self, boxes: list[Box]) -> None:
         boxes = [box for box in boxes if self._is_new(box.quad)]
-        glimpses = self._recogniser.glimpses([box.quad for box in boxes])
+        glimpses = await self._recogniser.glimpses([box.quad for box in boxes])
         # Of two cards in one place, the one on top has both its indices in view.
         judged = sorted(
             zip(boxes, glimpses, strict=True),

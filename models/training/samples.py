@@ -29,8 +29,8 @@ from vision.networks import FaceKind
 Batch = tuple[Pixels, Floats]
 NO_LABEL = -100  # PyTorch's losses pass over it.
 CORNER_BATCH = 96
-UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 56, 6, 9, 6, 9  # The make-up of a batch of faces.
-INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 112, 4, 7, 5  # And of one of corners.
+UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 64, 6, 9, 9, 8  # The make-up of a batch of faces.
+INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 110, 4, 10, 4  # And of one of corners.
 SAME_IN_A_MIRROR = {*"8 A 1 T V H W M Д Θ 11".split(), OTHER_LETTER}
 
 
@@ -43,7 +43,7 @@ def corner_batch(scenes: list[Scene], chance: Chance) -> Batch:
         else:
             guess = _shifted(card.quad, chance.choice([0.015, 0.03, 0.06]), chance)
         guess = turned(guess, chance.randrange(4))
-        crops.append(CORNER_FRAME.cut(scene.picture, guess))
+        crops.append(CORNER_FRAME.cut(scene.to_cut, guess))
         true = project(homography(guess, CORNER_FRAME.inner), card.quad)
         offsets.append(
             [(turned(true, start) - CORNER_FRAME.inner) / CORNER_FRAME.width for start in range(4)]
@@ -56,7 +56,7 @@ def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
     crops, labels = [], []
 
     def add(scene: Scene, quad: Quad, quarters: int, *label: float) -> None:
-        crop = FACE_FRAME.cut(scene.picture, turned(_rough(quad, chance), quarters))
+        crop = FACE_FRAME.cut(scene.to_cut, turned(_rough(quad, chance), quarters))
         crops.append(_spoiled(crop[:, ::-1] if chance.happens(0.04) else crop, 0.5, chance))
         labels.append(label)
 
@@ -88,7 +88,7 @@ def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
 
     def cut(scene: Scene, quad: Quad, quarters: int) -> Pixels:
         corner = index_corner(turned(_rough(quad, chance), quarters))
-        return _spoiled(INDEX_FRAME.cut(scene.picture, corner), 1, chance)
+        return _spoiled(INDEX_FRAME.cut(scene.to_cut, corner), 1, chance)
 
     def weight(card: LaidCard) -> float:
         return _is_french(card) and max(card.indices_in_view) >= MOSTLY_IN_VIEW

@@ -27,9 +27,9 @@ from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError, StorageProblem
 from vision.draw import as_jpeg, reduced
 from vision.errors import PhotoProblem
-from vision.geometry import Photo
-from vision.networks import Networks
+from vision.networks import Networks, finished
 from vision.photo import MAX_MEGABYTES, MEGA, open_photo
+from vision.picture import Picture
 from vision.reading import survey
 
 _MESSAGE = TypeAdapter(Message)
@@ -39,10 +39,10 @@ def scan(file: Path, networks: Networks) -> Scan:
     photo = open_photo(file)
     with ThreadPoolExecutor(1) as beside:
         keeping = beside.submit(_to_keep, photo)
-        return Scan(survey(photo, networks), *keeping.result())
+        return Scan(finished(survey(photo, networks)), *keeping.result())
 
 
-def _to_keep(photo: Photo) -> tuple[bytes, tuple[int, int], float]:
+def _to_keep(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
     small = reduced(photo.pixels, STORED_SIDE)
     scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
     return as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale

@@ -96,6 +96,7 @@ def cards(
 ) -> None:
     """List the face-up cards in photos: in any layout, but not fanned or mostly covered."""
     from vision.draw import annotated
+    from vision.networks import finished
     from vision.photo import open_photo
     from vision.reading import from_the_top, survey
     from vision.runtime import SHIPPED_NETWORKS
@@ -104,7 +105,7 @@ def cards(
 
     def report(given: str) -> Report:
         photo = open_photo(given)
-        found = survey(photo, SHIPPED_NETWORKS, wants_table=False)
+        found = finished(survey(photo, SHIPPED_NETWORKS, wants_table=False))
         seen = from_the_top(found.cards())
         if annotate:
             _write_picture(annotate, given, annotated(photo, seen))

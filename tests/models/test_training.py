@@ -13,6 +13,8 @@ from tests.pictures import EXAMPLE_PHOTO
 from vision.alphabets import card_chances
 from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
 from vision.draw import reduced
+from vision.networks import finished
+from vision.opencv_picture import OpenCvPicture
 from vision.photo import open_photo
 from vision.recognition import Recogniser
 from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
@@ -41,10 +43,12 @@ def picture():
 
 def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
     networks = OnnxNetworks(run / "export")
-    (output,) = networks.run("detector", np.zeros((1, 3, 64, 96), np.float32))
+    (output,) = finished(networks.run("detector", np.zeros((1, 3, 64, 96), np.float32)))
     assert output.shape == (1, 6, 126)
-    boxes = [box.quad for box in detect_unscaled(picture, SHIPPED_NETWORKS)]
-    likelihoods = card_chances(Recogniser(picture, networks).glimpses(boxes))
+    boxes = [box.quad for box in finished(detect_unscaled(picture, SHIPPED_NETWORKS))]
+    likelihoods = card_chances(
+        finished(Recogniser(OpenCvPicture(picture), networks).glimpses(boxes))
+    )
     assert likelihoods.shape == (len(boxes), 52)
     assert np.allclose(likelihoods.sum(1), 1)
 
@@ -72,10 +76,10 @@ def test_our_decoding_agrees_with_ultralytics(picture):
     )
 
     class Unquantised:
-        def run(self, _, batch):
+        async def run(self, _, batch):
             return [model.model(torch.from_numpy(batch))[0].detach().numpy()]
 
-    ours = detect_unscaled(picture, Unquantised())
+    ours = finished(detect_unscaled(picture, Unquantised()))
     assert len(ours) == len(result.obb) >= 12
     theirs = result.obb.xyxyxyxy.numpy()
     for box in ours:
@@ -95,10 +99,12 @@ def test_the_checkpoints_export_to_the_shipped_networks(picture, tmp_path):
     (work / "detector.pt").rename(detector_checkpoint(work))
     export_all(work, tmp_path)
 
-    boxes = detect_unscaled(picture, SHIPPED_NETWORKS)
+    boxes = finished(detect_unscaled(picture, SHIPPED_NETWORKS))
     batches = {"detector": picture[None, :224].transpose(0, 3, 1, 2) / np.float32(255)}
     for name, lesson in LESSONS.items():
-        batches[name] = np.stack([lesson.frame.cut(picture, box.quad) for box in boxes])
+        batches[name] = np.stack(
+            [lesson.frame.cut(OpenCvPicture(picture), box.quad) for box in boxes]
+        )
     for name, batch in batches.items():
-        again = OnnxNetworks(tmp_path).run(name, batch)[0]
-        assert np.allclose(SHIPPED_NETWORKS.run(name, batch)[0], again, atol=1e-3)
+        again = finished(OnnxNetworks(tmp_path).run(name, batch))[0]
+        assert np.allclose(finished(SHIPPED_NETWORKS.run(name, batch))[0], again, atol=1e-3)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import numpy as np
 import pytest
@@ -6,7 +7,9 @@ import pytest
 from tests.surveys import glimpse_of
 from vision import search
 from vision.detector import Box
-from vision.geometry import Photo, rectangle
+from vision.geometry import rectangle
+from vision.networks import finished
+from vision.opencv_picture import OpenCvPicture
 from vision.reading import survey
 
 
@@ -14,11 +17,11 @@ from vision.reading import survey
 def surveyed(monkeypatch):
     def done(*glimpses):
         by_place = {glimpse.quad.tobytes(): glimpse for glimpse in glimpses}
-        monkeypatch.setattr(search, "detect", lambda *_: [Box(one.quad, 0.95) for one in glimpses])
-        monkeypatch.setattr(
-            search.Recogniser, "glimpses", lambda _, quads: [by_place[q.tobytes()] for q in quads]
-        )
-        return survey(Photo(np.zeros((240, 320, 3), np.uint8), 1), networks=None)
+        boxes = [Box(one.quad, 0.95) for one in glimpses]
+        monkeypatch.setattr(search, "detect", AsyncMock(return_value=boxes))
+        looking = AsyncMock(side_effect=lambda quads: [by_place[q.tobytes()] for q in quads])
+        monkeypatch.setattr(search.Recogniser, "glimpses", looking)
+        return finished(survey(OpenCvPicture(np.zeros((240, 320, 3), np.uint8)), networks=None))
 
     return done
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ from models.training.render.wear import smudged, worn
 from scoring.cards import DECK
 from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project, turned
 from vision.letters import LETTERED_RANKS
+from vision.opencv_picture import OpenCvPicture
 
 
 class Odd(StrEnum):
@@ -60,6 +62,10 @@ class Scene:
     picture: Pixels
     cards: list[LaidCard]
     decoys: list[Quad]
+
+    @cached_property
+    def to_cut(self) -> OpenCvPicture:
+        return OpenCvPicture(self.picture)
 
 
 def render(setting: Setting, art: Art, chance: Chance) -> Scene:
@@ -181,7 +187,7 @@ def random_setting(art: Art, chance: Chance) -> Setting:
 
 def _any_card(chance: Chance) -> int | Odd:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
-    if chance.happens(0.15):
-        return chance.choices(list(Odd), [2, 3, 8, 2])[0]
+    if chance.happens(0.16):
+        return chance.choices(list(Odd), [2, 5, 7, 2])[0]
     weights = [2.4 if card.rank in LETTERED_RANKS else 1 for card in DECK]
     return chance.choices(range(len(DECK)), weights)[0]
