@@ -11,9 +11,9 @@ import typer
 
 from benchmarks.degraded import DEGRADATIONS
 from benchmarks.judging import Outcome, judge_scene, judge_table
+from benchmarks.readers import LocalReader, Reader, pocket_reader
 from models.training.render.chance import Chance
 from scoring import Rank, parse_card
-from vision.networks import Networks
 from vision.photo import open_photo
 from vision.runtime import SHIPPED, OnnxNetworks
 
@@ -22,7 +22,7 @@ FLOORS = Path(__file__).with_name("floors.json")
 
 
 def measure_folder(
-    folder: Path, networks: Networks, degraded: bool, prefix: str = ""
+    folder: Path, reader: Reader, degraded: bool, prefix: str = ""
 ) -> Iterator[Outcome]:
     labels = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
     for scene in labels.get("scenes", []):
@@ -33,26 +33,26 @@ def measure_folder(
             Rank.QUEEN
         }
         excused = cards * is_lone_v
-        yield judge_scene(f"{prefix}scenes", name, folder / name, cards, networks, covered, excused)
+        yield judge_scene(f"{prefix}scenes", name, folder / name, cards, reader, covered, excused)
     for table in labels.get("tables", []):
         name = table["file"]
         cells = tuple(parse_card(card) for row in table["rows"] for card in row)
         group = "tables: tiled" if table.get("kind") == "tiled" else "tables: not tiled"
-        yield judge_table(prefix + group, name, folder / name, cells, networks)
+        yield judge_table(prefix + group, name, folder / name, cells, reader)
         for how, degrade in DEGRADATIONS.items() if degraded else ():
             worse = degrade(open_photo(folder / name).pixels, Chance(name))
-            yield judge_table(f"degraded: {how}", name, worse, cells, networks)
+            yield judge_table(f"degraded: {how}", name, worse, cells, reader)
     if (folder / "hard" / "labels.json").exists():
-        yield from measure_folder(folder / "hard", networks, degraded=False, prefix="hard ")
+        yield from measure_folder(folder / "hard", reader, degraded=False, prefix="hard ")
 
 
-def measure_rendered(count: int, seed: int, networks: Networks) -> Iterator[Outcome]:
+def measure_rendered(count: int, seed: int, reader: Reader) -> Iterator[Outcome]:
     from benchmarks.rendered import CASES  # Needs the renderer's packages.
 
     for name, case in CASES.items():
         for number in range(count):
             chance = Chance(f"{seed} {name} {number}")
-            yield case.judged(f"rendered: {name}", str(number), chance, networks)
+            yield case.judged(f"rendered: {name}", str(number), chance, reader)
 
 
 def tally(outcomes: list[Outcome], prefix: str) -> dict[str, int]:
@@ -104,6 +104,13 @@ def shortfalls(
                 yield f"{group}: {counts[measure]} {measure}, above {most}"
 
 
+def differences(here: list[Outcome], in_browser: list[Outcome]) -> Iterator[str]:
+    """Of the folder's tables as they are. The degraded ones are held to their floor."""
+    for ours, theirs in zip(here, in_browser, strict=True):
+        if "tables" in ours.group and ours.read != theirs.read:
+            yield f"{ours.photo}: {theirs.read} in the browser, and {ours.read} here"
+
+
 def _row(cells: list[object] | list[str]) -> str:
     return "| " + " | ".join(map(str, cells)) + " |"
 
@@ -115,17 +122,24 @@ def main(
     seed: Annotated[int, typer.Option(help="Of the rendered tables.")] = 0,
     models: Annotated[Path, typer.Option(help="Folder of the ONNX files.")] = SHIPPED,
     rows: Annotated[Path | None, typer.Option(help="Write a JSON line for each photo.")] = None,
+    pocket: Annotated[bool, typer.Option(help="Read the folder in the pocket edition.")] = False,
     check: Annotated[bool, typer.Option(help="Fail below benchmarks/floors.json.")] = False,
 ) -> None:
     if not folder and not rendered:
         raise typer.BadParameter("give a labelled folder, --rendered, or both")
-    networks = OnnxNetworks(models)
-    outcomes = list(measure_folder(folder, networks, degraded or check)) if folder else []
-    outcomes += measure_rendered(rendered, seed, networks) if rendered else []
+    reader, missed = LocalReader(OnnxNetworks(models)), list[str]()
+    outcomes = list(measure_folder(folder, reader, degraded or check)) if folder else []
+    if folder and pocket:
+        with pocket_reader() as in_browser:
+            here, outcomes = outcomes, list(measure_folder(folder, in_browser, degraded or check))
+        missed += differences(here, outcomes)
+        print(f"Tables that the two editions read differently: {len(missed)}\n")
+    outcomes += measure_rendered(rendered, seed, reader) if rendered else []
     print(*report(sorted(outcomes, key=lambda outcome: outcome.group)), sep="\n")
     if rows:
         rows.write_text("".join(json.dumps(asdict(outcome)) + "\n" for outcome in outcomes))
-    if check and (missed := list(shortfalls(outcomes, json.loads(FLOORS.read_text())))):
+    missed += shortfalls(outcomes, json.loads(FLOORS.read_text())) if check else []
+    if missed:
         raise SystemExit("\n".join(missed))
 
 

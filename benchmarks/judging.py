@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from benchmarks.readers import Reader
 from scoring import Card, Table, score
 from scoring.errors import InputError, Problem
 from scoring.table import COLUMNS
-from vision.networks import Networks
-from vision.photo import Source, open_photo
-from vision.reading import SURE_FROM, Reading, SeenCard, cards_in, table_in
+from vision.photo import Source
+from vision.reading import SURE_FROM, Reading, SeenCard
 
 Cards = tuple[Card | None, ...]
 
@@ -36,13 +36,13 @@ def judge_scene(
     name: str,
     source: Source,
     expected: Sequence[Card],
-    networks: Networks,
+    reader: Reader,
     covered: Collection[Card] = (),
     excused: Collection[Card] = (),
 ) -> Outcome:
     """A `covered` card may be named or left out. An `excused` one may be asked about instead."""
     try:
-        seen = cards_in(open_photo(source), networks)
+        seen = reader.cards(source)
     except InputError:
         seen = ()
     named = {_meant(card, expected, excused): card for card in seen}
@@ -76,7 +76,7 @@ def judge_table(
     name: str,
     source: Source,
     expected: Cards,
-    networks: Networks,
+    reader: Reader,
     excused: Collection[Card | None] = (),
     refusal: Problem | None = None,
 ) -> Outcome:
@@ -86,7 +86,7 @@ def judge_table(
     """
     count = sum(card is not None for card in expected)
     try:
-        reading = table_in(open_photo(source), networks)
+        reading = reader.table(source)
     except InputError as error:
         return Outcome(
             group,

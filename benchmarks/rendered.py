@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from benchmarks.judging import Cards, Outcome, judge_scene, judge_table
+from benchmarks.readers import Reader
 from models.training.render import layouts, surfaces
 from models.training.render.art import Art, load_art
 from models.training.render.camera import View
@@ -17,7 +18,6 @@ from vision.draw import as_jpeg
 from vision.errors import LayoutProblem
 from vision.geometry import Pixels, Quad
 from vision.letters import ALPHABETS, LETTERED_RANKS
-from vision.networks import Networks
 
 CARD_LENGTH = 1.45
 NEVER_SEEN = "letters that were kept out of training"
@@ -40,7 +40,7 @@ class Table:
     mirrored: bool = False
     cut_bytes: int = 0
 
-    def judged(self, group: str, name: str, chance: Chance, networks: Networks) -> Outcome:
+    def judged(self, group: str, name: str, chance: Chance, reader: Reader) -> Outcome:
         places = layouts.grid(ROWS, COLUMNS, CARD_LENGTH, self.spacing, chance)
         for _ in self.beside:
             places.append(layouts.beside(places, 1, CARD_LENGTH, chance))
@@ -56,7 +56,7 @@ class Table:
         expected = tuple(None if isinstance(card, Odd) else DECK[card] for card in cards[:SIZE])
         excused = [*_beyond_telling(expected, setting.styles[0]), *[None] * (Odd.SMUDGED in cards)]
         photo = jpeg[: len(jpeg) - self.cut_bytes]
-        return judge_table(group, name, photo, expected, networks, excused, self._refusal(expected))
+        return judge_table(group, name, photo, expected, reader, excused, self._refusal(expected))
 
     def _refusal(self, expected: Cards) -> LayoutProblem | None:
         if Odd.FOREIGN in self.instead:
@@ -98,7 +98,7 @@ class Scene(Table):
 
     heaps: int = 0
 
-    def judged(self, group: str, name: str, chance: Chance, networks: Networks) -> Outcome:
+    def judged(self, group: str, name: str, chance: Chance, reader: Reader) -> Outcome:
         cards: list[int | Odd] = list(chance.sample(range(len(DECK)), len(DECK)))
         if self.heaps:
             places = layouts.piles(self.heaps, CARD_LENGTH, chance)
@@ -116,7 +116,7 @@ class Scene(Table):
             [card for card, is_free in laid if is_free == way] for way in (True, False)
         )
         excused = _beyond_telling(free, setting.styles[0])
-        return judge_scene(group, name, as_jpeg(scene.picture), free, networks, covered, excused)
+        return judge_scene(group, name, as_jpeg(scene.picture), free, reader, covered, excused)
 
 
 def _beyond_telling(cards: Sequence[Card | None], style: Style) -> list[Card]:

@@ -6,13 +6,18 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import Browser, BrowserContext, Page, Playwright
+
+from serpentina.pocket.building.site import build
 
 ROOT = Path(__file__).parent.parent
 SERPENTINA = (sys.executable, "-m", "serpentina")
@@ -71,6 +76,46 @@ class Server:
         self.kill()
 
 
+class Site:
+    """The pocket edition under a sub-path of a plain static server."""
+
+    PATH = "games/serpentina"
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.folder, self.port = root, root / self.PATH, free_port()
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.link = f"{self.origin}/{self.PATH}/"
+        self.asked: list[str] = []
+
+    @classmethod
+    def built(cls, root: Path) -> "Site":
+        build(root / cls.PATH)
+        return cls(root)
+
+    def start(self) -> "Site":
+        asked = self.asked
+
+        class Noting(SimpleHTTPRequestHandler):
+            def log_message(self, *_: object) -> None:
+                asked.append(self.path)
+
+        self.http = ThreadingHTTPServer(
+            ("127.0.0.1", self.port), partial(Noting, directory=self.root)
+        )
+        self.http.handle_error = lambda *_: None  # A tab that closes in mid-download.
+        threading.Thread(target=self.http.serve_forever, daemon=True).start()
+        return self
+
+    def kill(self) -> None:
+        self.http.shutdown()
+        self.http.server_close()
+
+    __enter__ = start
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+
 def find_browser() -> str | None:
     return os.environ.get("SERPENTINA_BROWSER") or next(
         filter(None, map(shutil.which, BROWSERS)), None
@@ -87,4 +132,16 @@ def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> P
     page.add_init_script(prelude)
     page.goto(link)
     page.wait_for_selector(".app main", timeout=60_000)
+    return page
+
+
+def open_profile(playwright: Playwright, folder: Path, **device: Any) -> BrowserContext:
+    """A browser whose storage is on disk, and outlasts it."""
+    return playwright.chromium.launch_persistent_context(
+        folder, executable_path=find_browser(), args=QUIET, **PHONE | device
+    )
+
+
+def wait_for_python(page: Page) -> Page:
+    page.wait_for_function("window.pocket?.engine.ready.then(() => true)", timeout=120_000)
     return page

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.players import Player
-from tests.harness import ROOT, Server, open_app, start_browser
+from tests.harness import ROOT, Server, Site, open_app, start_browser
 from tests.pictures import EXAMPLE_PHOTO
 from tests.tables import EXAMPLE_ROWS
 
@@ -32,7 +32,7 @@ def git_url(_):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_scores_a_photo_and_serves_the_app(source, tmp_path, monkeypatch):
+def test_an_installed_copy_scores_a_photo_and_runs_both_editions(source, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     environment = tmp_path / "environment"
     venv.create(environment, with_pip=True)
@@ -58,9 +58,11 @@ def test_an_installed_copy_scores_a_photo_and_serves_the_app(source, tmp_path, m
     program = [environment / "bin" / "python", "program.py", EXAMPLE_PHOTO]
     assert subprocess.check_output(program, cwd=tmp_path, text=True) == "models storage ui 14\n"
 
-    with Server(tmp_path, program=[serpentina]) as server, sync_playwright() as playwright:
-        ana = Player(open_app(start_browser(playwright), server.link))
-        ana.start_match()
-        ana.photograph()
-        ana.tap("Record 14 for Ana")
-        ana.sees_totals(14, 0)
+    subprocess.run([serpentina, "pocket", tmp_path / "www" / Site.PATH], cwd=tmp_path, check=True)
+    for edition in (Server(tmp_path, program=[serpentina]), Site(tmp_path / "www")):
+        with edition, sync_playwright() as playwright:
+            ana = Player(open_app(start_browser(playwright), edition.link))
+            ana.start_match()
+            ana.photograph()
+            ana.tap("Record 14 for Ana")
+            ana.sees_totals(14, 0)

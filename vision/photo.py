@@ -15,13 +15,10 @@ from PIL import ExifTags, Image, JpegImagePlugin
 from vision.errors import PhotoError, PhotoProblem
 from vision.jpeg import END_MARKER, has_every_scan, has_one_scan
 from vision.opencv_picture import OpenCvPicture
-from vision.picture import WORKING_SIDE, Picture
+from vision.picture import MAX_MEGABYTES, MEGA, WORKING_SIDE, Picture, working_size
 
 Source = str | PathLike[str] | bytes
 
-MEGA = 1_000_000
-MAX_MEGABYTES = 150
-SMALLEST_SIDE, MOST_ELONGATION = 64, 20
 PLUGIN_PREFIX = 16  # The bytes by which Pillow tells formats apart.
 # A JPEG of several scans is held whole while it is decoded, at two bytes a sample.
 MAX_BUFFERED_SAMPLES = 320 * MEGA
@@ -120,21 +117,14 @@ def _decode_jpeg(content: bytes, kind: str) -> Picture:
 
 def _decode(content: bytes, kind: str) -> Picture:
     image = _open(content, kind)
-    width, height = image.size
-    if width * height > LIMITS[kind].megapixels * MEGA:
-        raise PhotoError(PhotoProblem.TOO_MANY_PIXELS, format=kind, limit=LIMITS[kind].megapixels)
-    if min(width, height) < SMALLEST_SIDE or min(width, height) * MOST_ELONGATION < max(
-        width, height
-    ):
-        raise PhotoError(PhotoProblem.PHOTO_TOO_SMALL, width=width, height=height)
-    shrink = max(1, max(width, height) // WORKING_SIDE)
-    image.draft("RGB", (width // shrink, height // shrink))
+    longest = max(image.size)
+    image.draft("RGB", working_size(image.size, kind, LIMITS[kind].megapixels))
     image.load()
     turn = _TO_UPRIGHT.get(_orientation(image))
     image = _reduced_rgb(image)
     if turn is not None:
         image = image.transpose(turn)
-    return OpenCvPicture(np.asarray(image), max(width, height) / max(image.size))
+    return OpenCvPicture(np.asarray(image), longest / max(image.size))
 
 
 def _open(content: bytes, kind: str) -> Image.Image:

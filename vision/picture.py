@@ -5,11 +5,26 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats, Pixels
 
 WORKING_SIDE = 1900  # Larger photos shrink by a whole factor, but never below this long side.
+MEGA = 1_000_000
+MAX_MEGABYTES = 150
+SMALLEST_SIDE, MOST_ELONGATION = 64, 20
 
 Size = tuple[int, int]  # Width and height.
+
+
+def working_size(size: Size, kind: str, megapixels: int) -> Size:
+    """What to decode a photo at. It is refused if it has more than `megapixels`, or too few."""
+    width, height = size
+    if width * height > megapixels * MEGA:
+        raise PhotoError(PhotoProblem.TOO_MANY_PIXELS, format=kind, limit=megapixels)
+    if min(size) < SMALLEST_SIDE or min(size) * MOST_ELONGATION < max(size):
+        raise PhotoError(PhotoProblem.PHOTO_TOO_SMALL, width=width, height=height)
+    shrink = max(1, max(size) // WORKING_SIDE)
+    return width // shrink, height // shrink
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ class Part(StrEnum):
     MEMORY = "memory"
     REVIEW = "review"
     APP = "app"
+    POCKET = "pocket"
     STORE = "store"
 
 

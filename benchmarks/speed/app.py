@@ -31,7 +31,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         browser = start_browser(playwright)
         yield Figure("App: first load, on the wire", _first_load(browser, server.link), "kB", 1000)
         page = open_app(browser, server.link)
-        rounds = [_waits(page, photo) for _ in range(ROUNDS)]
+        rounds = [waits(page, photo) for _ in range(ROUNDS)]
         upload, correction = map(median, zip(*rounds, strict=True))
         yield Figure("App: 12-megapixel photo to score on screen", upload, "ms", 1500)
         yield Figure(f"… against the warm reading, {reading:.0f} ms", upload / reading, "×", 3)
@@ -61,7 +61,7 @@ def _first_load(browser: Browser, link: str) -> float:
     return float(sum(sizes)) / 1000
 
 
-def _waits(page: Page, photo: Path) -> tuple[float, float]:
+def waits(page: Page, photo: Path) -> tuple[float, float]:
     page.evaluate(STOPWATCH, ["change", "14"])
     page.set_input_files(".app input[name=camera]", photo)
     upload = page.evaluate("window.waited")

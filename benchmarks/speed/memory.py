@@ -13,7 +13,8 @@ from PIL import Image
 
 from benchmarks.speed.measuring import EXAMPLE, SCORE, Figure, cold_run, post
 from tests.harness import Server
-from vision.photo import LIMITS, MAX_BUFFERED_SAMPLES, MEGA
+from vision.photo import LIMITS, MAX_BUFFERED_SAMPLES
+from vision.picture import MEGA
 
 AT_ONCE = 10
 FORMS: list[tuple[str, str, dict[str, Any]]] = [

@@ -1,15 +1,15 @@
-"""What a player sees and does. A host hands in a tap or an upload's outcome, and asks to draw."""
+"""What a player sees and does. A host hands in taps or an upload's outcome, and gets a screen."""
 
 from collections.abc import Mapping
 from functools import partial
 
 from serpentina.screens.actions import run_action
 from serpentina.screens.arrivals import Arrival, take_in
-from serpentina.screens.messages import Message, perform
+from serpentina.screens.messages import Exchange, Message, perform
 from serpentina.screens.views.screen import Screen, Surroundings, draw
 from serpentina.storage.database import Database
 
-__all__ = ["Arrival", "Message", "Screen", "Screens", "Surroundings"]
+__all__ = ["Arrival", "Exchange", "Message", "Screen", "Screens", "Surroundings"]
 
 
 class Screens:
@@ -20,6 +20,11 @@ class Screens:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def answer(self, device: str, exchange: Exchange, surroundings: Surroundings) -> Screen:
+        for tap in exchange.taps:
+            self.tap(device, tap.message, tap.fields)
+        return self.draw(device, surroundings)
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:
         """`fields` has the action's name under `do`, and its arguments."""

@@ -3,7 +3,7 @@
 from scoring.errors import InputError
 from serpentina.screens.device import Device
 from serpentina.screens.scans import Scan
-from serpentina.storage import photos
+from serpentina.storage import clock, photos
 from serpentina.storage.backup.contents import Losses
 from serpentina.storage.backup.merging import Outcome, Restored
 from serpentina.storage.devices import Facts, Notice
@@ -25,8 +25,10 @@ def take_in(device: Device, arrival: Arrival) -> None:
             device.state.upload = device.message, device.begin(deal).id
         case Restored():
             device.state.notice = _report(arrival)
-        case Losses():
-            device.state.notice = Notice([("backup.incomplete", {}), *_lost(arrival)], "error")
+        case Losses():  # Of a backup that was made.
+            device.state.backup_settled_at = clock.now()
+            if arrival:
+                device.state.notice = Notice([("backup.incomplete", {}), *_lost(arrival)], "error")
         case PhotoError():
             device.complain(arrival, "photo_error")
         case InputError():

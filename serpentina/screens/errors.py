@@ -1,6 +1,7 @@
+import logging
 from enum import auto
 
-from scoring.errors import Problem
+from scoring.errors import InputError, Problem
 
 
 class ScreenProblem(Problem):
@@ -10,3 +11,11 @@ class ScreenProblem(Problem):
     PLAYER_CHANGED = auto()
     UNEXPECTED = auto()
     UNUSUAL_POINTS = auto()
+
+
+def in_words(error: Exception, for_the_log: str) -> InputError:
+    """Whatever went wrong, the player gets a sentence and not a traceback."""
+    if isinstance(error, InputError):
+        return error
+    logging.getLogger(__name__).error(for_the_log, exc_info=error)
+    return InputError(ScreenProblem.UNEXPECTED)

@@ -1,17 +1,15 @@
 """Runs what a device sent: once, in one transaction, and wholly or not at all."""
 
-import logging
 import sqlite3
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from scoring.errors import InputError
 from serpentina.screens.device import Device
-from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.errors import in_words
 from serpentina.storage import devices
 from serpentina.storage.database import Database
 from serpentina.storage.devices import Seen
@@ -22,6 +20,20 @@ from serpentina.storage.tidying import tidy
 class Message:
     id: Annotated[str, Field(min_length=1, max_length=64)]
     seen: Seen = field(default_factory=Seen)
+
+
+@dataclass(frozen=True)
+class Tap:
+    message: Message
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """The page's one request: it sends its waiting taps, and wants its screen."""
+
+    taps: list[Tap]
+    shown: str = ""  # The digest of the screen that the page has.
 
 
 def perform(
@@ -40,12 +52,9 @@ def perform(
         except sqlite3.Error:
             raise
         except Exception as error:  # Or the page would send it for ever, ahead of all later taps.
-            if not isinstance(error, InputError):
-                logging.getLogger(__name__).exception("A tap could not be carried out.")
-                error = InputError(ScreenProblem.UNEXPECTED)
             connection.execute("ROLLBACK TO action")
             device.state = before
-            device.complain(error)
+            device.complain(in_words(error, "A tap could not be carried out."))
         device.catch_up()
         device.note_what_was_seen()
         devices.save(connection, device_id, device.state)

@@ -14,8 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from scoring.errors import InputError
 from serpentina.screens.views import templates
-from serpentina.server import page
-from serpentina.server.downloads import Downloads
+from serpentina.server import downloads, page
 from serpentina.server.gate import Gate, language_of
 from serpentina.server.settings import Settings
 from serpentina.server.taps import Taps
@@ -40,7 +39,7 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
     taps, uploads = Taps(database, settings), Uploads(database, SHIPPED_NETWORKS)
     return {
         "script_path": partial(page.mount, taps),
-        "routes": [*page.routes(), *taps.routes, *uploads.routes, *Downloads(database).routes],
+        "routes": [*page.routes(), *taps.routes, *uploads.routes, downloads.route(database)],
         # Streamlit sends its own scripts uncompressed.
         "middleware": [Middleware(Gate, settings.key), Middleware(GZipMiddleware, compresslevel=6)],
         "exception_handlers": {StorageError: _not_stored, ClientDisconnect: _gone},

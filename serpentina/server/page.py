@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from serpentina.screens import Exchange
 from serpentina.server.documents import rendered
 from serpentina.server.gate import device_of, language_of
 from serpentina.server.taps import Taps
@@ -26,9 +27,8 @@ COMPONENT = """export default async ({ data }) =>
 def mount(taps: Taps) -> None:
     st.set_page_config("Serpentina", (PACKAGE / "screens/static/icon.svg").read_text())
     context = st.context
-    screen = taps.screen(
-        device_of(context.cookies), language_of(context.headers), context.url or ""
-    )
+    asker = device_of(context.cookies), language_of(context.headers), context.url or ""
+    screen = taps.answer(*asker, Exchange([]))
     st.components.v2.component("serpentina", js=COMPONENT)(data=screen)
 
 

@@ -1,34 +1,24 @@
 """The page's one conversation with the server: it sends its waiting taps, and gets its screen."""
 
 import logging
-from hashlib import sha256
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from serpentina.screens import Message, Screens, Surroundings
+from serpentina.screens import Exchange, Screens, Surroundings
 from serpentina.server.gate import device_of, is_loopback, language_of
 from serpentina.server.settings import Settings
 from serpentina.storage.database import Database
 from serpentina.words import Language
 
 MOST_BYTES = 2_000_000
-
-
-class _Tap(BaseModel):
-    message: Message
-    fields: dict[str, Any]
-
-
-class _Exchange(BaseModel):
-    taps: list[_Tap]
-    shown: str = ""  # The digest of the screen that the page has.
+_EXCHANGE = TypeAdapter(Exchange)
 
 
 class Taps:
@@ -37,16 +27,11 @@ class Taps:
         self._lan_command = settings.lan_command
         self.routes = [Route("/api/taps", self._exchange, methods=["POST"])]
 
-    def screen(self, device: str, language: Language, url: str, shown: str = "") -> dict[str, Any]:
+    def answer(
+        self, device: str, language: Language, url: str, exchange: Exchange
+    ) -> dict[str, Any]:
         surroundings = Surroundings(language, self._links(url), self._lan_command)
-        screen = self._screens.draw(device, surroundings)
-        digest = sha256(screen.html.encode()).hexdigest()[:16]
-        return {
-            "html": None if digest == shown else screen.html,
-            "digest": digest,
-            "language": screen.language,
-            "canGoBack": screen.can_go_back,
-        }
+        return self._screens.answer(device, exchange, surroundings).for_page(exchange.shown)
 
     async def _exchange(self, request: Request) -> Response:
         """An answer of 200 says that every tap is stored."""
@@ -56,17 +41,12 @@ class Taps:
         if int(request.headers.get("content-length", MOST_BYTES)) >= MOST_BYTES:
             raise HTTPException(413)
         try:
-            exchange = _Exchange.model_validate_json(await request.body())
+            exchange = _EXCHANGE.validate_json(await request.body())
         except ValidationError as error:
             logging.getLogger(__name__).warning("Taps that make no sense: %s", error)
             raise HTTPException(400) from error
-        return JSONResponse(await run_in_threadpool(self._answer, request, exchange))
-
-    def _answer(self, request: Request, exchange: _Exchange) -> dict[str, Any]:
-        device = device_of(request.cookies)
-        for tap in exchange.taps:
-            self._screens.tap(device, tap.message, tap.fields)
-        return self.screen(device, language_of(request.headers), str(request.url), exchange.shown)
+        asker = device_of(request.cookies), language_of(request.headers), str(request.url)
+        return JSONResponse(await run_in_threadpool(self.answer, *asker, exchange))
 
     def _links(self, url: str) -> tuple[str, ...]:
         here = urlsplit(url)

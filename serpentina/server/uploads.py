@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,18 +17,18 @@ from starlette.routing import Route
 
 from scoring.errors import InputError
 from serpentina.screens import Arrival, Message, Screens
-from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.errors import in_words
 from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
 from serpentina.server.gate import device_of
 from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
 from serpentina.storage.backup.merging import restore
 from serpentina.storage.database import Database
-from serpentina.storage.errors import StorageError, StorageProblem
+from serpentina.storage.errors import StorageError, no_temporary_space
 from vision.draw import as_jpeg, reduced
 from vision.errors import PhotoProblem
 from vision.networks import Networks, finished
-from vision.photo import MAX_MEGABYTES, MEGA, open_photo
-from vision.picture import Picture
+from vision.photo import open_photo
+from vision.picture import MAX_MEGABYTES, MEGA, Picture
 from vision.reading import survey
 
 _MESSAGE = TypeAdapter(Message)
@@ -94,19 +93,13 @@ class Uploads:
         return Response(status_code=204)
 
 
-def no_temporary_space(error: OSError) -> StorageError:
-    folder = tempfile.tempdir or ""  # Unset, if no folder at all could be written to.
-    return StorageError(StorageProblem.NO_TEMPORARY_SPACE, path=folder, reason=error.strerror)
-
-
 def _outcome(read: Callable[[Path], Arrival], file: Path) -> Arrival:
     try:
         return read(file)
     except (InputError, OSError):
         raise
-    except Exception:  # Or the page would send the same file for ever.
-        logging.getLogger(__name__).exception("An upload could not be read.")
-        return InputError(ScreenProblem.UNEXPECTED)
+    except Exception as error:  # Or the page would send the same file for ever.
+        return in_words(error, "An upload could not be read.")
 
 
 def _message_of(request: Request) -> Message:

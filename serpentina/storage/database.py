@@ -40,14 +40,14 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         self.check()
-        with self._failures_named(), _transaction(self.path, "DEFERRED") as connection:
+        with self._failures_named(), transaction(self.path, "DEFERRED") as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """Writers take turns, so what one reads still holds when it writes."""
         self.check()
-        with self._turn, self._failures_named(), _transaction(self.path, "IMMEDIATE") as connection:
+        with self._turn, self._failures_named(), transaction(self.path, "IMMEDIATE") as connection:
             yield connection
 
     def check(self) -> None:
@@ -76,11 +76,11 @@ class Database:
         with _whole_or_not_at_all(self.path) as part:
             with closing(sqlite3.connect(part)) as connection:
                 connection.execute("PRAGMA auto_vacuum = FULL")
-            with _transaction(part, "IMMEDIATE") as connection:
+            with transaction(part, "IMMEDIATE") as connection:
                 migrate(connection, 0)
 
     def _upgrade(self) -> None:
-        with _transaction(self.path, "IMMEDIATE") as connection:
+        with transaction(self.path, "IMMEDIATE") as connection:
             version = self._checked_version(connection)
             if version < VERSION:
                 self._keep_copy(version)
@@ -88,7 +88,7 @@ class Database:
             if version == VERSION:
                 connection.rollback()  # Its writes only showed that writing works.
         with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as connection:
-            if not connection.execute("PRAGMA auto_vacuum").fetchone()[0]:
+            if not pragma(connection, "auto_vacuum"):
                 connection.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
 
     def _keep_copy(self, version: int) -> None:
@@ -104,19 +104,20 @@ class Database:
         with _whole_or_not_at_all(copy) as part:
             shutil.copyfile(self.path, part)
 
-    def _checked_version(self, connection: sqlite3.Connection) -> int:
-        def ask(pragma: str) -> int | str:
-            answer: int | str = connection.execute(f"PRAGMA {pragma}").fetchone()[0]
-            return answer
-
-        version = int(ask("user_version"))
-        if ask("application_id") != APPLICATION_ID:
+    def _known_version(self, connection: sqlite3.Connection) -> int:
+        version = int(pragma(connection, "user_version"))
+        if pragma(connection, "application_id") != APPLICATION_ID:
             raise StorageError(StorageProblem.DATABASE_FOREIGN, path=self.path)
         if version > VERSION:
             raise StorageError(StorageProblem.DATABASE_NEWER, path=self.path)
-        if self.path.stat().st_size < int(ask("page_count")) * int(ask("page_size")):
+        return version
+
+    def _checked_version(self, connection: sqlite3.Connection) -> int:
+        version = self._known_version(connection)
+        pages, page_size = (int(pragma(connection, name)) for name in ("page_count", "page_size"))
+        if self.path.stat().st_size < pages * page_size:
             raise sqlite3.DatabaseError("its end is cut off")
-        if (verdict := ask("quick_check(1)")) != "ok":
+        if (verdict := pragma(connection, "quick_check(1)")) != "ok":
             raise sqlite3.DatabaseError(verdict)
         return version
 
@@ -138,8 +139,13 @@ class Database:
             raise StorageError(problem, path=self.path, reason=error.strerror) from error
 
 
+def pragma(connection: sqlite3.Connection, name: str) -> int | str:
+    answer: int | str = connection.execute(f"PRAGMA {name}").fetchone()[0]
+    return answer
+
+
 @contextmanager
-def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     existing = f"{path.absolute().as_uri()}?mode=rw"
     with closing(
         sqlite3.connect(existing, BUSY_SECONDS, isolation_level=None, uri=True)

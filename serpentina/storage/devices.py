@@ -70,6 +70,11 @@ class DeviceState:
     upload: tuple[str, str] | None = None  # The latest photo's message, and the draft that it made.
     notice: Notice | None = None
     told_up_to: tuple[str, int] | None = None  # Later changes to this match are news.
+    backup_settled_at: datetime | None = None  # When one was last made, or put off.
+
+    @property
+    def is_at_rest(self) -> bool:
+        return not (self.new or self.draft or self.dialog)
 
     @property
     def draft(self) -> Draft | None:

@@ -1,3 +1,4 @@
+import tempfile
 from enum import auto
 
 from scoring.errors import InputError, Problem
@@ -15,6 +16,11 @@ class StorageProblem(Problem):
 
 class StorageError(InputError):
     """Nothing could be stored, and the same may work later. The database is left as it was."""
+
+
+def no_temporary_space(error: OSError) -> StorageError:
+    folder = tempfile.tempdir or ""  # Unset, if no folder at all could be written to.
+    return StorageError(StorageProblem.NO_TEMPORARY_SPACE, path=folder, reason=error.strerror)
 
 
 class BackupProblem(Problem):

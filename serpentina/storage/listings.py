@@ -110,3 +110,8 @@ def _summaries(connection: Connection, clause: str, *values: object) -> list[Sum
             )
             for row in connection.execute(f"SELECT * FROM matches WHERE {clause}", values)
         ]
+
+
+def has_changes(connection: Connection, since: datetime | None) -> bool:
+    query = f"SELECT 1 FROM matches WHERE {COUNTS} AND changed > ? AND played"
+    return bool(connection.execute(query, (since.isoformat() if since else "",)).fetchone())

@@ -133,6 +133,25 @@ def review(
     _report_each(regrouped(tables), report, Words(language), as_json)
 
 
+@commands.command()
+def pocket(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, empty, or built before.")],
+    source: Annotated[
+        str | None, typer.Option(metavar="URL", help="Your repository, to link to.")
+    ] = None,
+    language: LanguageOption = Language.ENGLISH,
+) -> None:
+    """Write the pocket edition: a static site that runs in the phone, with no network."""
+    from serpentina.pocket.building.site import build
+
+    words = Words(language)
+    try:
+        build(folder, source)
+    except InputError as error:
+        raise SystemExit(words.error(error)) from None
+    print(words("terminal.site_written", folder=folder))
+
+
 def _write_picture(folder: Path, photo: str, jpeg: bytes) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)

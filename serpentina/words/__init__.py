@@ -4,7 +4,7 @@ import re
 import tomllib
 from enum import StrEnum
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from babel import Locale
@@ -34,19 +34,22 @@ class Language(StrEnum):
 
 @cache
 def catalogue(language: Language) -> dict[str, Any]:
-    file = Path(__file__).with_name(f"{language}.toml")
+    file = files(__name__) / f"{language}.toml"
     return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 class Words:
-    """`words("deal.record", points=14, name="Ana")`. A `count` picks the plural form."""
+    """`words("deal.record", points=14, name="Ana")`. A `count` picks the plural form.
 
-    def __init__(self, language: Language = Language.ENGLISH) -> None:
-        self.language = language
+    `wording` names a section whose entries stand in for those with their keys.
+    """
+
+    def __init__(self, language: Language = Language.ENGLISH, wording: str = "") -> None:
+        self.language, self.wording = language, wording
 
     def __call__(self, key: str, /, **facts: Any) -> str:
-        section, name = key.split(".")
-        entry = catalogue(self.language)[section][name]
+        sections, (section, name) = catalogue(self.language), key.split(".")
+        entry = sections.get(self.wording, {}).get(key) or sections[section][name]
         if isinstance(entry, dict):
             entry = entry[Locale.parse(self.language.locale).plural_form(int(facts["count"]))]
         return str(entry).format(**facts)

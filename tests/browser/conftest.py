@@ -1,27 +1,55 @@
-import os
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.engines import required
 from tests.browser.players import Player
-from tests.harness import Server, find_browser, open_app, start_browser
+from tests.harness import Server, Site, find_browser, open_app, start_browser, wait_for_python
 
 # To the browser this name is no loopback, so its pages lack all that needs a secure context.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
+def pytest_generate_tests(metafunc):
+    """A test runs against both editions, unless it asks for the server or the site itself."""
+    if "edition" in (names := metafunc.fixturenames):
+        asked = [edition for edition in ("server", "site") if edition in names]
+        metafunc.parametrize("edition", asked or ["server", "site"], indirect=True)
+
+
 @pytest.fixture(scope="package")
-def browser():
-    if not find_browser():
-        reason = "no Chromium or Chrome on PATH or in SERPENTINA_BROWSER"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield start_browser(playwright, *FAKE_WEBCAM, *HOME_NETWORK)
+def playwright():
+    required(find_browser(), "Chromium or Chrome, on PATH or in SERPENTINA_BROWSER,")
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return start_browser(playwright, *FAKE_WEBCAM, *HOME_NETWORK)
+
+
+@pytest.fixture(scope="package")
+def built_site(tmp_path_factory):
+    required(shutil.which("npm"), "npm, which builds the pocket edition,")
+    return Site.built(tmp_path_factory.mktemp("site")).root
 
 
 @pytest.fixture
-def server(tmp_path, browser):
+def site(built_site):
+    with Site(built_site) as running:
+        yield running
+
+
+@pytest.fixture
+def edition(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def server(tmp_path):
     """With a key, as at a real table."""
     with Server(tmp_path, SERPENTINA_KEY="a key for the tests") as running:
         yield running
@@ -29,13 +57,16 @@ def server(tmp_path, browser):
 
 
 @pytest.fixture
-def join(browser, server):
+def join(browser, edition):
     """Opens the app on one more device."""
     players = []
 
     def opened(host="127.0.0.1", **device):
-        link = server.link.replace("127.0.0.1", host)
+        link = edition.link.replace("127.0.0.1", host)
         players.append(Player(open_app(browser, link, **device)))
+        if isinstance(edition, Site):
+            wait_for_python(players[-1].page)
+            players[-1].close_notes()
         return players[-1]
 
     yield opened

@@ -26,9 +26,9 @@ QUIET_FIREFOX = {
 }
 
 
-def required(program):
+def required(program, name="That browser"):
     if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("that browser is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return str(program)
 
 
@@ -119,10 +119,11 @@ class Marionette:
 
 
 @contextmanager
-def firefox(folder):
-    """Resisting fingerprinting, so that its canvas gives stripes."""
+def firefox(folder, resists_fingerprinting=True):
+    """If it resists fingerprinting, its canvas gives stripes."""
     program, port = required(shutil.which("firefox-esr") or shutil.which("firefox")), free_port()
-    settings = {"marionette.port": port, "privacy.resistFingerprinting": True, **QUIET_FIREFOX}
+    settings = {"marionette.port": port, "privacy.resistFingerprinting": resists_fingerprinting}
+    settings |= QUIET_FIREFOX
     (profile := folder / "profile").mkdir()
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(to)});\n" for name, to in settings.items())
     (profile / "user.js").write_text("".join(lines))

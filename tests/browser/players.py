@@ -84,5 +84,12 @@ class Player:
     def sees_totals(self, *totals):
         expect(self[".scoreboard .sum"]).to_have_text(list(map(str, totals)))
 
+    def note(self, name):
+        return self.page.locator(f"[data-note={name}]")
+
+    def close_notes(self):
+        while (button := self.page.locator("[data-does=close]:visible").first).count():
+            button.click()
+
     def fits_the_screen(self):
         return self["main"].evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -51,11 +51,11 @@ def test_the_styles_need_nothing_newer():
     ("prelude", "device"),
     [("delete HTMLElement.prototype.inert", {}), ("", {"user_agent": "Chrome/111.0"})],
 )
-def test_an_older_browser_gets_a_sentence(browser, server, prelude, device):
+def test_an_older_browser_gets_a_sentence(browser, edition, prelude, device):
     with browser.new_context(**PHONE | device, locale="hr") as context:
         context.add_init_script(prelude)
         page = context.new_page()
-        page.goto(server.link)
+        page.goto(edition.link)
         expect(page.get_by_text("Ovaj pregledač je prestar")).to_be_visible()
 
 
@@ -118,5 +118,6 @@ def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme
     audit(None, "Fill in the missing cards")
     ana.pick("4", "C")
     audit("Record 14", "Score", "Undo the last", "Cancel", "End the match", "End it", "Share the")
-    audit("Close", "Matches", ana[".names button"].first, "Merge with", "Cancel", "Rules", "Phone")
+    audit("Close", "Matches", ana[".names button"].first, "Merge with", "Cancel", "Rules")
+    audit(ana["nav [data-page=phone]"])
     assert not findings, "\n".join(map(str, findings))

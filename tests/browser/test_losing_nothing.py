@@ -86,7 +86,7 @@ def test_taps_wait_through_a_new_key(ana, server):
 
 
 @pytest.mark.parametrize("link", ["slow", "down", "losing answers"])
-def test_twelve_cards_tapped_ahead_of_the_screen_all_count(ana, link):
+def test_twelve_cards_tapped_ahead_of_the_screen_all_count(ana, link, server):
     ana.tap("Tap in the cards")
     ana.page.evaluate(BAD_LINK, link)
     for card in EXAMPLE_CARDS:
@@ -138,7 +138,7 @@ def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana):
     expect(ana[".total"]).to_have_text("14")
 
 
-def test_a_photo_that_did_not_get_through_is_kept_and_sent_again(ana):
+def test_a_photo_that_did_not_get_through_is_kept_and_sent_again(ana, server):
     ana.page.route("**/api/photo", lambda route: route.abort())
     ana.send()
     expect(ana["p.when-waiting"]).to_be_visible()
@@ -148,7 +148,7 @@ def test_a_photo_that_did_not_get_through_is_kept_and_sent_again(ana):
     expect(ana[".total"]).to_have_text("14")
 
 
-def test_on_a_slow_link_a_large_photo_gives_way_to_a_smaller_copy(ana):
+def test_on_a_slow_link_a_large_photo_gives_way_to_a_smaller_copy(ana, server):
     ana.page.evaluate(FIRST_UPLOAD_STALLS)
     ana.photograph(saved(example().resize((4000, 3000)), quality=100))
     assert ana.page.evaluate("createImageBitmap(window.sent).then(({width}) => width)") == 2560
@@ -189,7 +189,7 @@ def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
     expect(ana[".total"]).to_have_text("14")
 
 
-def test_two_phones_confirm_one_deal_and_both_show_it_once(join):
+def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
     ana, boris = join(), join()
     ana.start_match()
     boris.tap("Join Ana – Boris, deal 1")

@@ -1,8 +1,11 @@
+from functools import partial
+
 import pytest
+from PIL import ExifTags, Image
 
 from tests.browser.engines import firefox, webkit
 from tests.harness import Server
-from tests.pictures import example
+from tests.pictures import EXAMPLE_PHOTO, example
 
 # Uploads stall until the page is loaded again, so the photo is shrunk if it can be, and waits.
 STALL_UPLOADS = """XMLHttpRequest.prototype.send = function (body) {
@@ -39,3 +42,34 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.go(server.link)
         tab.sees(".sum", "12")
     assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize("engine", [webkit, partial(firefox, resists_fingerprinting=False)])
+def test_the_pocket_edition(engine, site, tmp_path):
+    tags = Image.Exif()
+    tags[ExifTags.Base.Orientation] = 6
+    sideways = example().resize((4000, 3000)).transpose(Image.Transpose.ROTATE_90)
+    sideways.save(photo := tmp_path / "photo.jpg", exif=tags)
+    with engine(tmp_path) as tab:
+        tab.go(site.link)
+        tab.photograph(photo)
+        tab.sees(".total", "14")
+        assert tab.until(".photo g", "return found.getAttribute('transform')") == "rotate(0)"
+        tab.tap(".board [data-card='8S']")
+        tab.tap("[data-keys='9']")
+        tab.tap("[data-keys=s]")
+        tab.sees(".total", "12")
+        is_kept = tab.run("return document.querySelector('[data-note=unkept]').hidden")
+        assert is_kept == (engine is not webkit)  # Whose window is a private one.
+        if is_kept:
+            site.kill()
+            tab.go(site.link)
+            tab.tap("[data-do=undo]")
+            tab.sees(".total", "14")
+
+
+def test_the_pocket_edition_says_when_firefox_hides_the_photo_from_it(site, tmp_path):
+    with firefox(tmp_path) as tab:
+        tab.go(site.link)
+        tab.photograph(EXAMPLE_PHOTO)
+        tab.until(".notice", "return found.textContent.includes('to resist fingerprinting')")

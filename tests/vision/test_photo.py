@@ -11,7 +11,8 @@ from PIL import ExifTags, Image
 from tests.pictures import EXAMPLE_PHOTO, example, names, saved
 from tests.tables import EXAMPLE_ROWS
 from vision import PhotoError, read_table
-from vision.photo import LIMITS, MEGA, open_photo
+from vision.photo import LIMITS, open_photo
+from vision.picture import MEGA
 
 pillow_heif.register_heif_opener()
 

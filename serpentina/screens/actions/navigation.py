@@ -3,6 +3,7 @@
 from serpentina.screens.actions.registry import action
 from serpentina.screens.device import Device
 from serpentina.screens.targets import Target
+from serpentina.storage import clock
 from serpentina.storage.devices import DeviceState, Dialog, DialogKind, Page
 from serpentina.words import Language
 
@@ -41,6 +42,11 @@ def speak(device: Device, language: Language) -> None:
 @action(Target.NOTHING)
 def dismiss(device: Device) -> None:
     device.state.notice = None
+
+
+@action(Target.NOTHING)
+def put_off_backup(device: Device) -> None:
+    device.state.backup_settled_at = clock.now()
 
 
 @action(Target.NOTHING)

@@ -1,6 +1,7 @@
 """Every action is declared with its target, and runs only if that is as the screen showed it."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from pydantic import ConfigDict, validate_call
@@ -14,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., None])
 
 class Action(NamedTuple):
     target: Target
-    run: Callable[..., None]  # Takes its arguments as text, as forms and attributes give them.
+    run: Callable[..., None]
 
 
 ACTIONS: dict[str, Action] = {}
@@ -22,8 +23,7 @@ ACTIONS: dict[str, Action] = {}
 
 def action(target: Target) -> Callable[[Function], Function]:
     def registered(function: Function) -> Function:
-        checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
-        ACTIONS[function.__name__] = Action(target, checked)
+        ACTIONS[function.__name__] = Action(target, function)
         return function
 
     return registered
@@ -36,4 +36,10 @@ def run_action(device: Device, fields: Mapping[str, object]) -> None:
         device.state.dialog = None
         device.complain(InputError(problem))
     else:
-        chosen.run(device, **arguments)
+        _taking_text(chosen.run)(device, **arguments)
+
+
+@cache
+def _taking_text(run: Callable[..., None]) -> Callable[..., None]:
+    """As forms and attributes give their arguments. Made on first use, so that a start is quick."""
+    return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(run)

@@ -4,12 +4,13 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from serpentina.screens.device import Device
-from serpentina.storage import changes, clock
+from serpentina.storage import changes, clock, listings
 from serpentina.storage.changes import Entry, Kind
 from serpentina.storage.devices import Notice
 from serpentina.storage.match import Match
 
 NEWS_LASTS = timedelta(minutes=1)
+BETWEEN_REMINDERS = timedelta(days=14)
 MOST_CHANGES = 4
 UNDOES = {Kind.RESUMED: Kind.ENDED, Kind.UNDELETED: Kind.DELETED}
 
@@ -39,6 +40,13 @@ def notices_for(device: Device, match: Match | None) -> Notices:
         # The question under the open deal already says what was recorded in its place.
         entries = [entry for entry in entries if entry.change.kind is not Kind.RECORDED]
     return Notices(own, (entries if was_refused else _net(entries))[-MOST_CHANGES:], changed)
+
+
+def is_backup_due(device: Device) -> bool:
+    settled = device.state.backup_settled_at
+    if settled and clock.now() - settled < BETWEEN_REMINDERS:
+        return False
+    return listings.has_changes(device.connection, since=settled)
 
 
 def _net(entries: list[Entry]) -> list[Entry]:

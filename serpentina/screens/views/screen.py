@@ -1,23 +1,21 @@
 """Chooses and fills the screen that a device should show."""
 
-import logging
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any, NamedTuple
 
-import segno
-from markupsafe import Markup
-
 from scoring import Runs, score
-from scoring.errors import InputError
+from scoring.errors import Problem
 from scoring.notation import WORKED_EXAMPLE
 from serpentina.screens import rescue
 from serpentina.screens.actions.navigation import can_go_back
 from serpentina.screens.device import Device
-from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.errors import in_words
 from serpentina.screens.views import matches, sheet
 from serpentina.screens.views.deal import DealView
 from serpentina.screens.views.dialogs import dialog_facts
-from serpentina.screens.views.notices import notices_for
+from serpentina.screens.views.notices import is_backup_due, notices_for
+from serpentina.screens.views.qr import qr_code
 from serpentina.screens.views.review import ReviewView, snake_of
 from serpentina.screens.views.templates import rendered, seen_of
 from serpentina.storage import devices, listings, players
@@ -34,27 +32,43 @@ class Surroundings(NamedTuple):
     language: Language = Language.ENGLISH  # The browser's.
     links: tuple[str, ...] = ()  # By which another phone gets in, the likeliest first.
     lan_command: str = ""  # To run, if there are none.
+    wording: str = ""  # For `Words`.
+    licences: str = ""  # The address of a page that has them.
+    reminds_of_backups: bool = False
 
 
 class Screen(NamedTuple):
     html: str
     language: Language
     can_go_back: bool = False
+    is_at_rest: bool = True  # No deal is open, and nothing is being typed.
+    problem: Problem | None = None  # If that is all that it shows.
+
+    def for_page(self, shown: str = "") -> dict[str, Any]:
+        digest = sha256(self.html.encode()).hexdigest()[:16]
+        return {
+            "html": None if digest == shown else self.html,
+            "digest": digest,
+            "language": self.language,
+            "canGoBack": self.can_go_back,
+            "isAtRest": self.is_at_rest,
+            "problem": self.problem,
+        }
 
 
 def draw(database: Database, device_id: str, surroundings: Surroundings) -> Screen:
-    words = Words(surroundings.language)
+    words = Words(surroundings.language, surroundings.wording)
     try:
         with database.reading() as connection:
             device = Device(connection, device_id)
-            words = Words(Language(device.state.language or words.language))
+            state = device.state
+            words = Words(Language(state.language or words.language), words.wording)
             html = _html(device, surroundings, words)
-            return Screen(html, words.language, can_go_back(device.state))
-    except Exception as error:  # Whatever went wrong, the player gets words and not a traceback.
-        if not isinstance(error, InputError):
-            logging.getLogger(__name__).exception("The screen failed.")
-            error = InputError(ScreenProblem.UNEXPECTED)
-        return Screen(rendered("failure", words, reason=words.error(error)), words.language)
+            return Screen(html, words.language, can_go_back(state), state.is_at_rest)
+    except Exception as error:
+        failure = in_words(error, "The screen failed.")
+        html = rendered("failure", words, reason=words.error(failure))
+        return Screen(html, words.language, problem=failure.code)
 
 
 def _html(device: Device, surroundings: Surroundings, words: Words) -> str:
@@ -102,12 +116,12 @@ def _page(
             scores = {runs: score(WORKED_EXAMPLE, runs) for runs in Runs}
             return "rules", {"example": WORKED_EXAMPLE, "scores": scores, "snake": snake_of((0, 0))}
         case "phone":
-            qr = [segno.make_qr(link) for link in surroundings.links[:1]]
-            codes = [Markup(code.svg_inline(omitsize=True, light="white", border=3)) for code in qr]
+            codes = [qr_code(link) for link in surroundings.links[:1]]
             return "phone", {"surroundings": surroundings, "codes": codes}
         case _ if match and not match.is_over:
             waiting = devices.waiting_deal(connection, match.id, match.next_number, device.id)
             return "play", {"live": True, "waiting": waiting, "offered": []}
         case _:
             offered = listings.under_way(connection, MATCHES_OFFERED)
-            return "play", {"live": False, "waiting": None, "offered": offered}
+            reminds = surroundings.reminds_of_backups and is_backup_due(device)
+            return "play", {"live": False, "waiting": None, "offered": offered, "reminds": reminds}

@@ -26,7 +26,7 @@ def seen_of(match: Match | Summary | None) -> Seen:
     return Seen(match.id, match.revision, recorded + 1)
 
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("serpentina.screens"),
     autoescape=True,
     auto_reload=False,
@@ -34,7 +34,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(
+TEMPLATES.globals.update(
     CELLS=CELLS,
     RANKS=list(Rank),
     READINGS=list(Runs),
@@ -43,7 +43,7 @@ _TEMPLATES.globals.update(
     director_of=director_of,
     seen_of=seen_of,
 )
-_TEMPLATES.filters["as_json"] = lambda seen: json.dumps(asdict(seen))
+TEMPLATES.filters["as_json"] = lambda seen: json.dumps(asdict(seen))
 
 
 def rendered(template: str, words: Words, **facts: Any) -> str:
@@ -59,10 +59,10 @@ def rendered(template: str, words: Words, **facts: Any) -> str:
         return "–" if value is None else format_decimal(value, "0.0", locale)
 
     helpers = {"w": words, "day": day, "hour": hour, "mean": mean}
-    return _TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
+    return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 
 def compile_all() -> None:
     """So that no first tap waits for it."""
-    for name in _TEMPLATES.list_templates():
-        _TEMPLATES.get_template(name)
+    for name in TEMPLATES.list_templates():
+        TEMPLATES.get_template(name)

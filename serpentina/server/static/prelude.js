@@ -1,5 +1,5 @@
-// Runs first, and in any browser, so it keeps to the oldest syntax. It either says that the browser
-// is too old, or supplies what Streamlit's bundle takes for granted and then loads that.
+// Keeps to the oldest syntax. Unless the browser is too old, it supplies what Streamlit's bundle
+// takes for granted and then loads that.
 
 (function () {
   /** @param {string} pattern @param {string} flags */
@@ -16,12 +16,7 @@
     if (!(name in owner)) Object.defineProperty(owner, name, { value: method, writable: true, configurable: true });
   }
 
-  var version = /(?:Chrome|Firefox)\/(\d+)/.exec(navigator.userAgent);
-  var hasLookbehind = compiles("(?<=a)", ""); // Came with Safari 16.4.
-  if (!hasLookbehind || !("inert" in document.body) || (version && Number(version[1]) < 112)) {
-    /** @type {HTMLElement} */ (document.getElementById("too-old")).hidden = false;
-    return;
-  }
+  if (!document.querySelector("#too-old[hidden]")) return;
 
   supply(
     Array.prototype,

@@ -14,6 +14,8 @@ function troubleOf(status, text) {
 
 /** @type {import("../../screens/static/scripts/host.js").Host} */
 export const server = {
+  pollMs: 1000,
+
   async exchange(taps, shown, signal) {
     const body = JSON.stringify({ taps, shown });
     const headers = { "Content-Type": "application/json" };

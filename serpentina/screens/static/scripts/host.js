@@ -3,9 +3,11 @@
 /**
  * @typedef {{ id: string, seen: object }} Message
  * @typedef {{ message: Message, fields: Record<string, unknown> }} Tap
- * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean }} Screen
+ * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean,
+ *   isAtRest: boolean, problem: string | null }} Screen
  *
  * @typedef {object} Host
+ * @property {number} pollMs How often to ask for the screen, with no tap to send.
  * @property {(taps: Tap[], shown: string, signal: AbortSignal) => Promise<Screen>} exchange
  *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,

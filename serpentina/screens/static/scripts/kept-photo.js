@@ -1,5 +1,7 @@
 // The photo that has not yet arrived, kept in the browser so that it survives a reload.
 
+import { OWN_NAME } from "./keeping.js";
+
 /**
  * As bytes, since a private window in WebKit stores no Blob. The first release kept `file` instead.
  * @typedef {{ message: import("./host.js").Message, bytes: ArrayBuffer, file?: Blob }} KeptPhoto
@@ -18,7 +20,7 @@ let lastRequest = Promise.resolve();
 function request(ask) {
   const run = () =>
     new Promise((resolve, reject) => {
-      const opening = indexedDB.open("serpentina");
+      const opening = indexedDB.open(OWN_NAME);
       opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
       opening.onerror = reject;
       opening.onsuccess = () => resolve(opening.result);

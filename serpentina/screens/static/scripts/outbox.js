@@ -2,22 +2,16 @@
 // With none to send, the same exchange asks for the screen, which another phone may have changed.
 
 import { newMessage, Trouble } from "./host.js";
+import { OWN_NAME, withStorage } from "./keeping.js";
 
 /** @import { Host, Screen, Tap } from "./host.js" */
 
-const POLL_MS = 1000;
+const RETRY_MS = 1000;
 const SILENCE_MS = 2000;
 const FIRST_PATIENCE_MS = 4000;
 const LONGEST_PATIENCE_MS = 16000;
 const MOST_AT_ONCE = 50;
-const KEY_PREFIX = "serpentina.tap.";
-
-/** Without storage, taps are only kept in memory. @param {(storage: Storage) => void} use */
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch {}
-}
+const KEY_PREFIX = `${OWN_NAME}.tap.`;
 
 export class Outbox {
   /** @type {{ key: string, tap: Tap, echo: string }[]} */
@@ -118,7 +112,7 @@ export class Outbox {
   #rest() {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      setTimeout(resolve, POLL_MS);
+      setTimeout(resolve, this.trouble ? RETRY_MS : this.host.pollMs);
     });
   }
 }

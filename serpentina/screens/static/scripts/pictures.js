@@ -5,10 +5,9 @@ const WORTH_SHRINKING = 0.9;
 const JPEG_QUALITY = 0.9;
 
 /** @param {number} width @param {number} height */
-function newCanvas(width, height) {
-  const size = { width: Math.round(width), height: Math.round(height) };
-  const canvas = Object.assign(document.createElement("canvas"), size);
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+export function newCanvas(width, height) {
+  const canvas = new OffscreenCanvas(Math.round(width), Math.round(height));
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
 }
 
 /** A browser that resists fingerprinting hands back stripes for whatever was drawn. */
@@ -20,14 +19,11 @@ export function isCanvasFaithful() {
   return pen.getImageData(0, 0, 8, 8).data.every((level, at) => Math.abs(level - drawn[at % 4]) < 8);
 }
 
-/**
- * @param {CanvasImageSource} source @param {number} width @param {number} height
- * @returns {Promise<Blob | null>}
- */
-export function encoded(source, width, height, type = "image/jpeg") {
+/** @param {CanvasImageSource} source @param {number} width @param {number} height */
+export function encoded(source, width, height, type = "image/jpeg", quality = JPEG_QUALITY) {
   const pen = newCanvas(width, height);
   pen.drawImage(source, 0, 0, pen.canvas.width, pen.canvas.height);
-  return new Promise((resolve) => pen.canvas.toBlob(resolve, type, JPEG_QUALITY));
+  return pen.canvas.convertToBlob({ type, quality });
 }
 
 /** The photo at the size that reading needs, or as it is if that cannot be made. @param {Blob} file */

@@ -20,7 +20,11 @@ export async function sharePicture(poster) {
   const file = png
     ? new File([png], "serpentina.png", { type: png.type })
     : new File([svg], "serpentina.svg", { type: "image/svg+xml" });
-  if (await offered({ files: [file] })) return;
+  if (!(await offered({ files: [file] }))) save(file);
+}
+
+/** @param {File} file */
+export function save(file) {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
 }
 

@@ -1,0 +1,1 @@
+"""The screens' host inside a phone's browser, and in `building/` the making of that site."""

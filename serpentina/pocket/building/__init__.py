@@ -1,0 +1,1 @@
+"""Writes the static site. None of this is part of it."""

@@ -1,0 +1,94 @@
+"""What `static/python-worker.js` calls. Each call that touches the database has it to itself."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from scoring.errors import InputError
+from serpentina.pocket.database import PocketDatabase
+from serpentina.pocket.photos import BrowserNetworks, scan
+from serpentina.screens import Arrival, Exchange, Message, Screens, Surroundings
+from serpentina.screens.downloads import download
+from serpentina.screens.errors import in_words
+from serpentina.storage.backup import old
+from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
+from serpentina.storage.backup.merging import restore
+from serpentina.storage.errors import StorageError
+from serpentina.words import Language, Words
+from vision.errors import PhotoProblem
+from vision.picture import MEGA
+
+WORDING = "pocket"
+DEVICE = "pocket"  # All tabs are one device, so they show the same.
+_EXCHANGE, _MESSAGE = TypeAdapter(Exchange), TypeAdapter(Message)
+
+
+def surroundings(language: Language, links: tuple[str, ...] = ()) -> Surroundings:
+    return Surroundings(
+        language, links, wording=WORDING, licences="licences.html", reminds_of_backups=True
+    )
+
+
+class Pocket:
+    def __init__(self, file: str, link: str, languages: str, run_network: Any) -> None:
+        self._database = PocketDatabase(Path(file))
+        self._screens, self.networks = Screens(self._database), BrowserNetworks(run_network)
+        self._surroundings = surroundings(Language.of_browser(languages), (link,))
+        self._language = self._surroundings.language
+
+    def exchange(self, request: str) -> str:
+        def screen() -> dict[str, Any]:
+            exchange = _EXCHANGE.validate_json(request)
+            drawn = self._screens.answer(DEVICE, exchange, self._surroundings)
+            self._language = drawn.language
+            return drawn.for_page(exchange.shown)
+
+        return self._answer(screen)
+
+    async def read(self, photo: Any) -> Arrival:
+        try:
+            return await scan(photo, self.networks)
+        except Exception as error:
+            return in_words(error, "A photo could not be read.")
+
+    def receive(self, message: str, arrival: Arrival) -> str:
+        sent = _MESSAGE.validate_json(message)
+        return self._answer(lambda: self._screens.receive(DEVICE, sent, arrival))
+
+    def restore(self, message: str, file: str) -> str:
+        try:
+            arrival: Arrival = self._restored(Path(file))
+        except Exception as error:
+            arrival = in_words(error, "A backup could not be read.")
+        return self.receive(message, arrival)
+
+    def download(self, path: str, take: Callable[[bytes], None]) -> str:
+        def described() -> dict[str, Any] | None:
+            if not (file := download(self._database, DEVICE, path)):
+                return None
+            for piece in file.pieces:
+                take(piece)
+            return {"name": file.name, "type": file.media_type}
+
+        return self._answer(described)
+
+    def _restored(self, file: Path) -> Arrival:
+        """The file cannot be changed, and is not in memory. Only a database needs a copy."""
+        if file.stat().st_size > MAX_BACKUP_MEGABYTES * MEGA:
+            raise InputError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_BACKUP_MEGABYTES)
+        with TemporaryDirectory() as scratch:
+            if old.is_database(file):
+                file = shutil.copyfile(file, Path(scratch, file.name))
+            return restore(self._database, file)
+
+    def _answer(self, work: Callable[[], object]) -> str:
+        try:
+            return json.dumps({"result": work()})
+        except StorageError as error:
+            reason = Words(self._language, WORDING).error(error)
+            return json.dumps({"unstored": reason, "problem": error.code})

@@ -1,0 +1,55 @@
+"""Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
+
+from typing import Any
+
+import numpy as np
+
+from serpentina.pocket.errors import PocketProblem
+from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
+from vision.errors import PhotoError, PhotoProblem
+from vision.geometry import Floats
+from vision.networks import Network, Networks
+from vision.numpy_picture import NumpyPicture
+from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
+from vision.reading import survey
+
+MAX_MEGAPIXELS = 110  # A browser holds the whole picture for a moment, at 4 bytes a pixel.
+
+
+class BrowserNetworks:
+    def __init__(self, run: Any) -> None:
+        self._run = run
+
+    async def run(self, network: Network, batch: Floats) -> list[Floats]:
+        outputs = await self._run(network, np.ascontiguousarray(batch))
+        return [_copied(output.data, tuple(output.shape), np.float32) for output in outputs]
+
+
+async def opened(photo: Any) -> Picture:
+    if not photo.bytes:
+        raise PhotoError(PhotoProblem.EMPTY_FILE)
+    if photo.bytes > MAX_MEGABYTES * MEGA:
+        raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_MEGABYTES)
+    if not photo.isVisible:
+        raise PhotoError(PocketProblem.CANVAS_BLOCKED)
+    size = photo.width, photo.height
+    width = all(size) and working_size(size, "a browser", MAX_MEGAPIXELS)[0]
+    if not width or not (decoded := await photo.decoded(width)):
+        raise PhotoError(PocketProblem.UNDECODABLE_PHOTO)
+    pixels = _copied(decoded.data, (decoded.height, decoded.width, 4), np.uint8)
+    return NumpyPicture(pixels, max(size) / max(pixels.shape))
+
+
+async def scan(photo: Any, networks: Networks) -> Scan:
+    picture = await opened(photo)
+    share = min(1, STORED_SIDE / max(picture.size))
+    width, height = (round(side * share) for side in picture.size)
+    jpeg = photo.encoded(width, height, STORED_QUALITY / 100)
+    found = await survey(picture, networks)
+    return Scan(found, (await jpeg).to_bytes(), (width, height), share / picture.scale)
+
+
+def _copied(typed_array: Any, shape: tuple[int, ...], kind: type[np.generic]) -> Floats:
+    copy = np.empty(shape, kind)
+    typed_array.assign_to(copy.reshape(-1))
+    return copy

@@ -1,0 +1,31 @@
+"""Readies Pyodide's imports for the files that `building/bundles.py` makes."""
+
+import sys
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import spec_from_file_location
+from pathlib import Path
+
+
+class Extensions:
+    """Their packages are in a zip file, from which no compiled module can be loaded."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files = {file.stem: file for file in folder.glob("*.wasm")}
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if not (file := self._files.get(name)):
+            return None
+        return spec_from_file_location(name, file, loader=ExtensionFileLoader(name, str(file)))
+
+
+def find_extensions(folder: str) -> None:
+    sys.meta_path.insert(0, Extensions(Path(folder)))
+
+
+def prepare(folder: str) -> None:
+    find_extensions(folder)
+    from jinja2 import ModuleLoader
+
+    from serpentina.screens.views.templates import TEMPLATES
+
+    TEMPLATES.loader = ModuleLoader(f"{folder}/app.zip/templates")

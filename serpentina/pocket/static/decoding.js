@@ -1,0 +1,41 @@
+// A photo as `photos.py` asks for it.
+
+import { encoded, isCanvasFaithful, newCanvas } from "../../screens/static/scripts/pictures.js";
+
+export class Photo {
+  /** @type {OffscreenCanvas | null} */
+  #canvas = null;
+
+  /** @param {Blob} file @param {{ width: number, height: number }} size Upright. Zero, if it is no picture. */
+  constructor(file, { width, height }) {
+    this.file = file;
+    this.bytes = file.size;
+    this.width = width;
+    this.height = height;
+    this.isVisible = isCanvasFaithful();
+  }
+
+  /** Nothing, if the file is damaged. @param {number} resizeWidth */
+  async decoded(resizeWidth) {
+    // The width alone, so that the shape stays whether a browser turns it upright before or after.
+    const resizing = resizeWidth < this.width ? { resizeWidth, resizeQuality: /** @type {const} */ ("medium") } : {};
+    const picture = await createImageBitmap(this.file, resizing).catch(() => undefined);
+    if (!picture) return undefined;
+    const pen = newCanvas(picture.width, picture.height);
+    this.#canvas = pen.canvas;
+    const { width, height } = picture;
+    pen.fillStyle = "dimgray"; // Behind what is transparent.
+    pen.fillRect(0, 0, width, height);
+    pen.drawImage(picture, 0, 0);
+    picture.close();
+    return { data: new Uint8Array(pen.getImageData(0, 0, width, height).data.buffer), width, height };
+  }
+
+  /** @param {number} width @param {number} height @param {number} quality */
+  async encoded(width, height, quality) {
+    const canvas = /** @type {OffscreenCanvas} */ (this.#canvas);
+    const jpeg = encoded(canvas, width, height, "image/jpeg", quality);
+    canvas.width = 0; // Frees its memory now.
+    return (await jpeg).arrayBuffer();
+  }
+}

@@ -1,0 +1,67 @@
+// The screens' host, in this browser.
+
+/** @import { Host, Message, Screen, Tap } from "../../screens/static/scripts/host.js" */
+
+const PHOTO_LINK = /href="api\/(photos\/\w+\.jpg)"/g;
+
+/** @param {string} html */
+export const withoutPhotos = (html) => html.replace(PHOTO_LINK, "");
+
+/** @implements {Host} */
+export class Pocket {
+  pollMs = 15000; // Nothing but the time changes a screen unannounced.
+  /** Those on screen. @type {Map<string, string>} */
+  #photos = new Map();
+
+  /**
+   * @param {import("./engine.js").Engine} engine
+   * @param {(screen: Screen) => void} onScreen @param {() => void} onChange
+   */
+  constructor(engine, onScreen, onChange) {
+    this.engine = engine;
+    this.onScreen = onScreen;
+    this.onChange = onChange;
+  }
+
+  /** @param {Tap[]} taps @param {string} shown @param {AbortSignal} signal */
+  async exchange(taps, shown, signal) {
+    /** @type {Screen} */
+    const screen = await this.engine.call("exchange", [{ taps, shown }], signal);
+    if (taps.length) this.onChange();
+    this.onScreen(screen);
+    return { ...screen, html: screen.html && (await this.#withPhotos(screen.html)) };
+  }
+
+  /**
+   * @param {"photo" | "backup"} kind @param {Message} message @param {Blob} file
+   * @param {AbortSignal} signal @param {(bytes: number) => void} onProgress
+   */
+  async upload(kind, message, file, signal, onProgress) {
+    onProgress(file.size);
+    await this.engine.call(kind, [message, file, kind === "photo" && (await sizeOf(file))], signal);
+    this.onChange();
+  }
+
+  /** @param {string} html */
+  async #withPhotos(html) {
+    const wanted = new Set([...html.matchAll(PHOTO_LINK)].map(([, path]) => path));
+    for (const [path, url] of this.#photos) {
+      if (wanted.delete(path)) continue;
+      URL.revokeObjectURL(url);
+      this.#photos.delete(path);
+    }
+    for (const path of wanted) {
+      const file = await this.engine.call("download", [path]);
+      if (file) this.#photos.set(path, URL.createObjectURL(file));
+    }
+    return html.replace(PHOTO_LINK, (_, path) => (this.#photos.has(path) ? `href="${this.#photos.get(path)}"` : ""));
+  }
+}
+
+/** An image that is not shown is not decoded, so this is safe for any size. @param {Blob} file */
+async function sizeOf(file) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
+  await new Promise((resolve) => Object.assign(image, { onload: resolve, onerror: resolve }));
+  URL.revokeObjectURL(image.src);
+  return { width: image.naturalWidth, height: image.naturalHeight };
+}

@@ -1,0 +1,259 @@
+"""What only the pocket edition has to do: install itself, keep matches, and decode photos."""
+
+import hashlib
+import json
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from serpentina.storage.backup.merging import restore
+from tests.browser.players import Player
+from tests.harness import ROOT, Site, open_app, open_profile, wait_for_python
+from tests.pictures import EXAMPLE_PHOTO, example, saved
+from tests.serpentina.phones import sheets, stored_photos
+from tests.tables import EXAMPLE_CARDS
+
+SAMPLES = ROOT / "tests" / "serpentina" / "storage" / "samples"
+# Each runs in Python's worker.
+WATCH_WRITES = """() => {
+    const files = FileSystemSyncAccessHandle.prototype, { write } = files;
+    self.written = 0;
+    files.write = function (bytes, where) {
+        if (self.isFull) throw new DOMException("No room", "QuotaExceededError");
+        self.written += bytes.length;
+        return write.call(this, bytes, where);
+    };
+}"""
+FREEZE_IN_MID_COMMIT = """() => {
+    const files = FileSystemSyncAccessHandle.prototype, { write } = files;
+    let database, pages = 0;
+    files.write = function (bytes, where) {
+        if (new TextDecoder().decode(bytes.slice(0, 6)) === "SQLite" && !where.at) database = this;
+        if (this === database && ++pages === 4) for (console.log("frozen"); ; );
+        return write.call(this, bytes, where);
+    };
+}"""
+OVERWRITE_THE_DATABASE = """async () => {
+    for await (const folder of (await navigator.storage.getDirectory()).values()) {
+        const file = await (await folder.getFileHandle("serpentina.sqlite")).createWritable();
+        await file.write("not a database, ".repeat(100));
+        await file.close();
+    }
+}"""
+
+
+def in_python(player, script):
+    return next(w for w in player.page.workers if "python" in w.url).evaluate(script)
+
+
+def new_tab(context, site):
+    page = context.new_page()
+    page.goto(site.link)
+    page.wait_for_selector(".app main")
+    return Player(page)
+
+
+def started(player):
+    wait_for_python(player.page).evaluate("serpentina.outbox.refresh()")
+    return player
+
+
+@pytest.fixture
+def launch(playwright, tmp_path):
+    @contextmanager
+    def browser(site, **options):
+        with open_profile(playwright, tmp_path / "profile", **options) as context:
+            yield new_tab(context, site)
+
+    return browser
+
+
+@pytest.fixture
+def own_site(built_site, tmp_path):
+    """One that a test may change."""
+    with Site(shutil.copytree(built_site, tmp_path / "site")) as running:
+        yield running
+
+
+def publish(site, name):
+    """Another release, which differs in its page alone."""
+    release = json.loads((site.folder / "release.json").read_text())
+    page = (site.folder / "index.html").read_bytes().replace(release["id"].encode(), name.encode())
+    (site.folder / "index.html").write_bytes(page)
+    release["files"]["index.html"]["hash"] = hashlib.sha256(page).hexdigest()
+    (site.folder / "release.json").write_text(json.dumps(release | {"id": name}))
+
+
+def test_a_deal_from_a_photo_with_no_network_after_a_restart_of_the_browser(launch, site):
+    with launch(site) as ana:
+        expect(ana.note("ready")).to_be_visible()
+        expect(ana.note("kept_here")).to_contain_text("A private window keeps nothing")
+        ana.start_match()
+        ana.enter_points(5)
+        session = ana.page.context.new_cdp_session(ana.page)
+        assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+    site.kill()
+    with launch(site, offline=True) as ana:
+        ana.photograph()
+        ana.tap("Record 14 for Boris")
+        ana.sees_totals(5, 14)
+    with launch(site, offline=True) as ana:
+        started(ana).tap("Score")
+        ana.tap(ana[".ledger button"].last)
+        assert ana[".photo image"].evaluate(
+            "async (photo) => (await createImageBitmap(photo)).width"
+        ) == min(1600, example().width)
+        ana.tap("Share")
+        ana.sees(site.link)
+        ana.page.get_by_text("Licences and source code").tap()
+        expect(ana.page.locator("summary").first).to_have_text("Serpentina")
+
+
+def test_a_photo_taken_during_an_interrupted_download_is_read_when_that_ends(browser, own_site):
+    held_back = own_site.folder / "networks" / "face.onnx"
+    content = held_back.read_bytes()
+    held_back.write_bytes(b"a hotspot's login page")
+    ana = Player(open_app(browser, own_site.link))
+    expect(ana.note("interrupted")).to_be_visible()
+    ana.send()
+    expect(ana[".when-reading"]).to_be_visible()
+    ana.page.reload()
+    expect(ana.note("interrupted")).to_be_visible()
+    assert 0.5 < ana.page.locator("progress").evaluate("bar => bar.value") < 1
+    held_back.write_bytes(content)
+    expect(ana[".total"]).to_have_text("14")
+    assert sum(path.endswith("ort.wasm") for path in own_site.asked) == 1
+    ana.page.context.close()
+
+
+def test_a_new_release_waits_for_the_end_of_the_deal_and_keeps_the_match(launch, own_site):
+    def release():
+        return ana.page.locator("html")
+
+    with launch(own_site) as ana:
+        ana.start_match()
+        ana.photograph()
+        publish(own_site, "second")
+        own_site.asked.clear()
+        for _ in range(2):
+            ana.page.reload()
+            ana.page.wait_for_function("window.pocket?.installation.next")
+        expect(release()).not_to_have_attribute("data-release", "second")
+        expect(ana.note("update")).to_be_hidden()
+        assert not any(path.endswith(".wasm") for path in own_site.asked)
+        ana.tap("Record 14 for Ana")
+        ana.note("update").get_by_role("button").tap()
+        expect(release()).to_have_attribute("data-release", "second")
+
+        publish(own_site, "third")
+        ana.page.reload()
+        expect(ana.note("update")).to_be_visible()
+        own_site.kill()
+        ana.page.reload()
+        expect(release()).to_have_attribute("data-release", "third")
+        started(ana).sees_totals(14, 0)
+
+
+def test_two_tabs_share_one_match(ana, site):
+    ana.start_match()
+    other = started(new_tab(ana.page.context, site))
+    ana.enter_points(5)
+    other.sees_totals(5, 0)
+    other.enter_points(7)
+    ana.sees_totals(5, 7)
+
+
+def test_a_tab_closed_in_the_middle_of_a_write_loses_nothing(launch, site):
+    with launch(site) as ana:
+        ana.start_match()
+        ana.enter_points(5)
+        ana.photograph()
+        in_python(ana, FREEZE_IN_MID_COMMIT)
+        with ana.page.expect_console_message(lambda message: message.text == "frozen"):
+            ana[".record"].tap()
+        ana.sees_totals(5, 0)
+        context = ana.page.context
+        ana.page.close()
+        ana = started(new_tab(context, site))
+        ana.sees_totals(5, 14)
+        expect(ana[".progress"]).to_contain_text("3/8")
+
+
+def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos(ana, site):
+    ana.start_match()
+    ana.photograph()
+    in_python(ana, WATCH_WRITES)
+    in_python(ana, "self.isFull = true")
+    ana[".record"].tap()
+    expect(ana[".trouble"]).to_contain_text("storage is full")
+    ana.sees_totals(0, 0)
+    in_python(ana, "self.isFull = false")
+    ana.sees_totals(14, 0)
+
+    ana.photograph(saved(example().resize((1400, 1050))))
+    in_python(ana, "self.written = 0")
+    ana.tap("Record it again")
+    assert 0 < in_python(ana, "self.written") < 2 * EXAMPLE_PHOTO.stat().st_size
+
+
+def test_without_storage_it_says_so_before_the_first_deal(join, site):
+    ana = join("table.test")
+    expect(ana.note("unkept")).to_contain_text("Nothing will be kept")
+
+
+def test_an_iphone_is_told_of_the_home_screen_and_storage_is_asked_to_persist(browser, site):
+    iphone = "navigator.standalone = false; navigator.storage.persist = () => window.asked = 1"
+    ana = Player(open_app(browser, site.link, iphone))
+    expect(ana.note("home_screen")).to_contain_text("7 days")
+    ana.tap("Rules")
+    assert ana.page.evaluate("window.asked")
+    ana.page.context.close()
+
+
+def test_a_damaged_database_can_be_saved_before_a_fresh_start(ana, site):
+    ana.start_match()
+    ana.page.evaluate(OVERWRITE_THE_DATABASE)
+    ana.page.reload()
+    ana.sees("The stored matches are damaged")
+    with ana.page.expect_download() as download:
+        ana.page.get_by_role("button", name="Save it").tap()
+    assert download.value.path().read_bytes().startswith(b"not a database")
+    ana.page.get_by_role("button", name="start afresh").tap()
+    expect(ana[".shutter"]).to_be_visible()
+
+
+def test_backups_go_both_ways_between_the_editions(ana, site, database, tmp_path):
+    ana.tap("Matches")
+    for sample in ("version-1.sqlite", "version-2.backup"):
+        ana.send(SAMPLES / sample, "[data-pick=backup]")
+        expect(ana[""]).to_have_attribute("data-busy", "")
+        expect(ana[".notice"]).to_contain_text("restored")
+        ana.tap(ana["[data-do=dismiss]"])
+        restore(database, shutil.copy(SAMPLES / sample, tmp_path / sample))
+    ana.tap("Play")
+    with ana.page.expect_download() as download:
+        ana[".reminder a"].tap()
+    expect(ana[".reminder"]).to_have_count(0)
+    copy = type(database)(tmp_path / "copy.sqlite")
+    assert not restore(copy, download.value.path()).losses
+    assert (sheets(copy), stored_photos(copy)) == (sheets(database), stored_photos(database))
+
+
+def test_what_the_browser_decodes_and_what_it_says_of_the_rest(ana, site):
+    whole = EXAMPLE_PHOTO.read_bytes()
+    for photo, complaint in [
+        (b"\0\0\0\x18ftypheic" + bytes(500), "choose a JPEG"),
+        (whole[: len(whole) // 2], "it is damaged"),
+        (saved(Image.new("L", (12000, 9500))), "110 megapixels"),
+        (saved(example().resize((40, 30))), "only 40 × 30 pixels"),
+    ]:
+        ana.send(photo)
+        ana.sees(complaint)
+        ana.tap(ana["[data-do=dismiss]"])
+    for photo in (saved(example().resize((8000, 6000))), whole[:-2], saved(example(), "WEBP")):
+        ana.photograph(photo)
+        assert ana.cards == EXAMPLE_CARDS
+        ana.tap("Discard")
