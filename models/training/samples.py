@@ -29,8 +29,8 @@ from vision.networks import FaceKind
 Batch = tuple[Pixels, Floats]
 NO_LABEL = -100  # PyTorch's losses pass over it.
 CORNER_BATCH = 96
-UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 64, 6, 9, 9, 8  # The make-up of a batch of faces.
-INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 110, 4, 10, 4  # And of one of corners.
+UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 56, 6, 9, 6, 9  # The make-up of a batch of faces.
+INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 112, 4, 7, 5  # And of one of corners.
 SAME_IN_A_MIRROR = {*"8 A 1 T V H W M Д Θ 11".split(), OTHER_LETTER}
 
 

@@ -187,7 +187,7 @@ def random_setting(art: Art, chance: Chance) -> Setting:
 
 def _any_card(chance: Chance) -> int | Odd:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
-    if chance.happens(0.16):
-        return chance.choices(list(Odd), [2, 5, 7, 2])[0]
+    if chance.happens(0.15):
+        return chance.choices(list(Odd), [2, 3, 8, 2])[0]
     weights = [2.4 if card.rank in LETTERED_RANKS else 1 for card in DECK]
     return chance.choices(range(len(DECK)), weights)[0]
