@@ -1,12 +1,13 @@
 """A table's score, with the reason for every point and for those that it narrowly lacks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
 from scoring import shapes
 from scoring.cards import Card, Rank
-from scoring.shapes import PAIR_POINTS, RANK_COUNT, Runs
+from scoring.shapes import EMPTY, PAIR_POINTS, Runs
 from scoring.table import CELLS, SIZE, Cell, Table
 
 
@@ -64,25 +65,30 @@ def score(table: Table, runs: Runs | str = Runs.SHEET) -> Score:
     >>> result.total, result.combinations[0].cards, result.combinations[0].wraparound
     (3, (<KS>, <AS>, <2S>), True)
     """
-    runs, ranks = Runs(runs), [card.rank.value for card in table.cards]
-    counted = shapes.runs(ranks, runs)
-    found = [(Kind.PAIR, pair) for pair in shapes.pairs(ranks)]
-    found += [(Kind.RUN, run) for run in sorted(counted, key=shapes.places)]
+    runs, ranks = Runs(runs), _ranks(table.cards)
+    misses = _misses(ranks, runs, shapes.runs(ranks, runs))
     return Score(
         runs,
-        tuple(Combination(kind, *_members(table, shape)) for kind, shape in found),
-        tuple(
-            NearMiss(why, *_members(table, shape)) for why, shape in _misses(ranks, runs, counted)
-        ),
+        combinations_among(table.cards, runs),
+        tuple(NearMiss(why, *_members(table.cards, shape)) for why, shape in misses),
     )
 
 
-def _members(table: Table, shape: int) -> tuple[tuple[Card, ...], tuple[Cell, ...]]:
-    places = shapes.places(shape)
-    ranks = {table.cards[place].rank for place in places}
-    lowest = next(rank for rank in ranks if (rank - 2) % RANK_COUNT + 1 not in ranks)
-    places.sort(key=lambda place: (table.cards[place].rank - lowest) % RANK_COUNT)
-    return tuple(table.cards[place] for place in places), tuple(CELLS[place] for place in places)
+def combinations_among(cards: Sequence[Card | None], runs: Runs) -> tuple[Combination, ...]:
+    """In a table that may still have empty cells."""
+    ranks = _ranks(cards)
+    found = [(Kind.PAIR, pair) for pair in shapes.pairs(ranks)]
+    found += [(Kind.RUN, run) for run in sorted(shapes.runs(ranks, runs), key=shapes.places)]
+    return tuple(Combination(kind, *_members(cards, shape)) for kind, shape in found)
+
+
+def _ranks(cards: Sequence[Card | None]) -> list[int]:
+    return [card.rank.value if card else EMPTY for card in cards]
+
+
+def _members(cards: Sequence[Card | None], shape: int) -> tuple[tuple[Card, ...], tuple[Cell, ...]]:
+    places = shapes.in_rank_order(shape, _ranks(cards))
+    return tuple(filter(None, (cards[at] for at in places))), tuple(CELLS[at] for at in places)
 
 
 def _misses(ranks: list[int], runs: Runs, counted: list[int]) -> list[tuple[Miss, int]]:

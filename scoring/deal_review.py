@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from scoring.cards import Card
 from scoring.combinations import score
 from scoring.play import Play, Role, laid_out, plays
+from scoring.position import Position
 from scoring.referee import Revoke, revokes
 from scoring.shapes import Runs
 from scoring.solver import Solver
@@ -47,20 +48,18 @@ def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] =
     (14, 8)
     """
     played, broken = plays(table, start), revokes(table, start)
-    cards = [play.card for play in played]
-    # In the order of play, so that ties fall the same way from whichever side the photo was taken.
-    director, defender = ([play.card for play in played if play.role is role] for role in Role)
-    solver = Solver(director, defender, Runs(runs))
+    end = Position.of_table(table, start)
+    solver = Solver(end, Runs(runs))
     legal = played[: broken[0].answer.number - 1] if broken else played
-    values = [solver.value(cards[:count]) for count in range(len(legal) + 1)]
+    values = [solver.value(end.before(turn)) for turn in range(len(legal) + 1)]
     turning_points = tuple(
-        TurningPoint(play, values[turn], values[turn + 1], solver.best_card(cards[:turn]))
+        TurningPoint(play, values[turn], values[turn + 1], solver.best_card(end.before(turn)))
         for turn, play in enumerate(legal)
         if values[turn + 1] != values[turn]
     )
-    best: list[Card] = []
-    for card in cards:
-        best.append(solver.best_card(best, preferred=card))
+    best = end.before(0)
+    for card in end.played:
+        best = best.after(solver.best_card(best, preferred=card))
     return Review(
-        score(table, runs).total, values[0], broken, turning_points, laid_out(best, start)
+        score(table, runs).total, values[0], broken, turning_points, laid_out(best.played, start)
     )

@@ -27,5 +27,17 @@ class TableProblem(Problem):
     UNKNOWN_CARD = auto()
 
 
+class PositionProblem(Problem):
+    DEAL_OVER = auto()
+    HAND_SIZE = auto()
+    NINE_CARDS = auto()
+    NO_CARDS_LEFT = auto()
+    PART_COUNT = auto()
+    PAST_REVOKE = auto()
+    REPEATED_CARD = auto()
+    THEIR_OPEN_COUNT = auto()
+    TOO_MANY_IN_PART = auto()
+
+
 class TableError(InputError):
-    """Text or cards that make no table."""
+    """Text or cards that make no table, or no position that play could reach."""

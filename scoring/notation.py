@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import fields
 
 from scoring.cards import Card, Rank, Suit
-from scoring.errors import TableError, TableProblem
+from scoring.errors import PositionProblem, TableError, TableProblem
 from scoring.table import COLUMNS, ROWS, Table
+from scoring.view import View
 
 MAX_TEXT_LENGTH = 2000
 
@@ -62,6 +64,29 @@ def parse_card(text: str) -> Card:
     return cards[0]
 
 
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """In any number of groups, split as the rows of a table are."""
+    return tuple(card for row in _rows(text) for card in row)
+
+
+def parse_view(text: str) -> View:
+    """Own hidden cards / own open cards / the other's open cards / the cards played."""
+    parts = _groups(text)
+    if len(parts) != len(fields(View)):
+        raise TableError(PositionProblem.PART_COUNT, count=len(parts))
+    return View(*map(tuple, parts))
+
+
+def _rows(text: str) -> list[list[Card]]:
+    return list(filter(None, _groups("/".join(text.splitlines()))))
+
+
+def _groups(text: str) -> list[list[Card]]:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise TableError(TableProblem.TEXT_TOO_LONG, limit=MAX_TEXT_LENGTH)
+    return list(map(_parse_cards, re.split(r"[/|]", text)))
+
+
 def is_card_text(text: str) -> bool:
     """Whether the text is one or more cards and nothing else."""
     try:
@@ -72,10 +97,7 @@ def is_card_text(text: str) -> bool:
 
 def parse_table(text: str) -> Table:
     """Two rows split by `/`, `|` or a line break, or twelve cards in one line."""
-    if len(text) > MAX_TEXT_LENGTH:
-        raise TableError(TableProblem.TEXT_TOO_LONG, limit=MAX_TEXT_LENGTH)
-    lines = [row for line in text.splitlines() for row in re.split(r"[/|]", line)]
-    rows = [cards for line in lines if (cards := _parse_cards(line))]
+    rows = _rows(text)
     if len(rows) > 1 and any(len(row) > 1 for row in rows):
         if len(rows) != ROWS:
             raise TableError(TableProblem.ROW_COUNT, count=len(rows))

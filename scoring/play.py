@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.cards import Card
-from scoring.table import COLUMNS, SIZE, Cell, Table
+from scoring.table import CELLS, COLUMNS, SIZE, Cell, Table
 
 CORNERS = (Cell(0, 0), Cell(0, COLUMNS - 1), Cell(1, 0), Cell(1, COLUMNS - 1))
 
@@ -13,6 +13,10 @@ CORNERS = (Cell(0, 0), Cell(0, COLUMNS - 1), Cell(1, 0), Cell(1, COLUMNS - 1))
 class Role(StrEnum):
     DIRECTOR = "director"
     DEFENDER = "defender"
+
+    @property
+    def other(self) -> "Role":
+        return Role.DEFENDER if self is Role.DIRECTOR else Role.DIRECTOR
 
 
 # Turns count from 0 here: even ones lead and odd ones answer.
@@ -44,6 +48,10 @@ def plays(table: Table, start: tuple[int, int]) -> tuple[Play, ...]:
     )
 
 
+def in_cells(cards: Sequence[Card], start: tuple[int, int]) -> tuple[Card | None, ...]:
+    """The table so far, in reading order, when `cards` have been played in this order."""
+    return tuple(map(dict(zip(snake(start), cards, strict=False)).get, CELLS))
+
+
 def laid_out(cards: Sequence[Card], start: tuple[int, int]) -> Table:
-    """The table that `cards` make when played in this order."""
-    return Table(tuple(card for _, card in sorted(zip(snake(start), cards, strict=True))))
+    return Table(tuple(filter(None, in_cells(cards, start))))

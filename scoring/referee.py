@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from scoring.play import Play, plays
+from scoring.position import Position
 from scoring.table import Table
 
 
@@ -14,10 +15,12 @@ class Revoke:
 
 
 def revokes(table: Table, start: tuple[int, int] = (0, 0)) -> tuple[Revoke, ...]:
-    played, found = plays(table, start), []
-    for lead, answer in zip(played[::2], played[1::2], strict=True):
-        held = [later for later in played[answer.number :] if later.role is answer.role]
-        following = tuple(later for later in held if later.card.follows(lead.card))
-        if following and not answer.card.follows(lead.card):
-            found.append(Revoke(lead, answer, following))
-    return tuple(found)
+    played, end = plays(table, start), Position.of_table(table, start)
+    return tuple(
+        Revoke(
+            played[turn - 1],
+            played[turn],
+            tuple(later for later in played if later.card in end.before(turn).legal),
+        )
+        for turn in end.revoked_turns
+    )

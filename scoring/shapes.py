@@ -15,6 +15,7 @@ from scoring.table import COLUMNS, SIZE
 PAIR_POINTS = 2
 SHORTEST_RUN = 3
 RANK_COUNT = 13
+EMPTY = 0  # The rank of a cell that is still to be played.
 TOP_ROW = (1 << COLUMNS) - 1
 _LEFT_EDGE = 1 | 1 << COLUMNS
 _RIGHT_EDGE = _LEFT_EDGE << COLUMNS - 1
@@ -49,8 +50,20 @@ def hangs_together(shape: int, diagonally: bool = False) -> bool:
     return reached == shape
 
 
+def is_in_one_row(shape: int) -> bool:
+    return shape <= TOP_ROW or not shape & TOP_ROW
+
+
+def in_rank_order(shape: int, ranks: Sequence[int]) -> list[int]:
+    """Upwards, and round the circle if need be."""
+    members = places(shape)
+    present = {ranks[place] for place in members}
+    lowest = next(rank for rank in present if (rank - 2) % RANK_COUNT + 1 not in present)
+    return sorted(members, key=lambda place: (ranks[place] - lowest) % RANK_COUNT)
+
+
 def pairs(ranks: Sequence[int]) -> list[int]:
-    return [1 << first | 1 << second for first, second in TOUCHING if ranks[first] == ranks[second]]
+    return [1 << a | 1 << b for a, b in TOUCHING if ranks[a] == ranks[b] != EMPTY]
 
 
 def sequences(ranks: Sequence[int]) -> list[list[int]]:
@@ -58,6 +71,7 @@ def sequences(ranks: Sequence[int]) -> list[list[int]]:
     cells: dict[int, list[int]] = {}
     for place, rank in enumerate(ranks):
         cells.setdefault(rank, []).append(1 << place)
+    cells.pop(EMPTY, None)
     stretches = []
     for lowest in sorted(cells):
         shapes, rank, length = cells[lowest], lowest, 1
@@ -74,7 +88,7 @@ def runs(ranks: Sequence[int], reading: Runs) -> list[int]:
         found for shapes in sequences(ranks) if (found := list(filter(hangs_together, shapes)))
     ]
     if reading is Runs.STRAIGHT:
-        groups = [[s for s in shapes if s <= TOP_ROW or not s & TOP_ROW] for shapes in groups]
+        groups = [list(filter(is_in_one_row, shapes)) for shapes in groups]
     every = [shape for shapes in groups for shape in shapes]
     counted: list[int] = []
     for shapes in groups:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scoring import shapes
 from scoring.cards import Card
 from scoring.play import CORNERS, ROLES, Role, snake
+from scoring.position import HAND_SIZE, Position, allowed, is_answer
 from scoring.shapes import Runs
 from scoring.table import CELLS, SIZE
 
@@ -19,18 +20,18 @@ _Line = tuple[int, ...]
 class Solver:
     """Solves one deal. It remembers what it found, so later questions cost little."""
 
-    def __init__(self, director: Sequence[Card], defender: Sequence[Card], runs: Runs) -> None:
-        self.cards, self.runs = (*director, *defender), runs
-        self._hands = {True: range(len(director)), False: range(len(director), SIZE)}
+    def __init__(self, deal: Position, runs: Runs) -> None:
+        self.cards, self.runs = (*deal.director, *deal.defender), runs
+        self._hands = {True: range(HAND_SIZE), False: range(HAND_SIZE, SIZE)}
         self._ranks = [card.rank.value for card in self.cards]
         self._follows = [[card.follows(lead) for card in self.cards] for lead in self.cards]
         self._bounds: dict[_Line, tuple[int, int]] = {}
         self._points: dict[tuple[int, ...], int] = {}
         self._cutoffs = [[0] * SIZE for _ in range(SIZE)]
 
-    def value(self, played: Sequence[Card]) -> int:
+    def value(self, position: Position) -> int:
         """The Director's points if both play best from here."""
-        line = self._line(played)
+        line = self._line(position)
         # Yes-or-no searches prune far more than one with an open window, and scores are small.
         low, high, guess = 0, _UNREACHABLE, 8
         while low < high:
@@ -39,9 +40,9 @@ class Solver:
             low, high = (guess, high) if guess >= target else (low, guess)
         return low
 
-    def best_card(self, played: Sequence[Card], preferred: Card | None = None) -> Card:
+    def best_card(self, position: Position, preferred: Card | None = None) -> Card:
         """A card that keeps the value, `preferred` if that one does."""
-        line, value = self._line(played), self.value(played)
+        line, value = self._line(position), self.value(position)
         choices = sorted(self._legal(line), key=lambda card: self.cards[card] != preferred)
         if _DIRECTS[len(line)]:
             keeping = (card for card in choices if self._search((*line, card), value) >= value)
@@ -49,15 +50,12 @@ class Solver:
             keeping = (card for card in choices if self._search((*line, card), value + 1) <= value)
         return self.cards[next(keeping)]
 
-    def _line(self, played: Sequence[Card]) -> _Line:
-        return tuple(map(self.cards.index, played))
+    def _line(self, position: Position) -> _Line:
+        return tuple(map(self.cards.index, position.played))
 
-    def _legal(self, line: _Line) -> list[int]:
+    def _legal(self, line: _Line) -> Sequence[int]:
         hand = [card for card in self._hands[_DIRECTS[len(line)]] if card not in line]
-        if len(line) % 2 == 0:
-            return hand
-        follows = self._follows[line[-1]]
-        return [card for card in hand if follows[card]] or hand
+        return allowed(hand, self._follows[line[-1]].__getitem__) if is_answer(len(line)) else hand
 
     def _search(self, line: _Line, target: int) -> int:
         """A lower bound on the value if that reaches `target`, and an upper bound if not."""

@@ -5,7 +5,6 @@ import re
 
 from PIL.JpegImagePlugin import JpegImageFile
 
-END_MARKER = b"\xff\xd9"
 _START_OF_SCAN = b"\xff\xda"
 _SCAN_HEADER_BYTES, _BYTES_FOR_EACH_LAYER = 6, 2
 _COEFFICIENTS = 64

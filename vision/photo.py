@@ -13,7 +13,8 @@ import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin
 
 from vision.errors import PhotoError, PhotoProblem
-from vision.jpeg import END_MARKER, has_every_scan, has_one_scan
+from vision.jpeg import has_every_scan, has_one_scan
+from vision.jpeg_end import ENDINGS, is_whole
 from vision.opencv_picture import OpenCvPicture
 from vision.picture import MAX_MEGABYTES, MEGA, WORKING_SIDE, Picture, working_size
 
@@ -22,8 +23,6 @@ Source = str | PathLike[str] | bytes
 PLUGIN_PREFIX = 16  # The bytes by which Pillow tells formats apart.
 # A JPEG of several scans is held whole while it is decoded, at two bytes a sample.
 MAX_BUFFERED_SAMPLES = 320 * MEGA
-FILLERS = (b"\x00" * 4096, b"\x5a" * 4096)
-UNDECODED = 128  # The grey with which libjpeg pads a picture that ends early.
 
 
 class Limit(NamedTuple):
@@ -103,14 +102,13 @@ def _formats_claiming(content: bytes) -> Iterator[str]:
 
 
 def _decode_jpeg(content: bytes, kind: str) -> Picture:
-    """Some programs omit the end marker. If nothing else is missing, filler changes nothing."""
     try:
         return _decode(content, kind)
     except OSError:
         if not has_every_scan(content):
             raise
-        one, other = (_decode(content + filler + END_MARKER, kind) for filler in FILLERS)
-        if np.array_equal(one.pixels, other.pixels) and np.any(one.pixels[-1, -1] != UNDECODED):
+        one, other = (_decode(content + ending, kind) for ending in ENDINGS)
+        if is_whole(one, other):
             return one
         raise
 

@@ -15,6 +15,7 @@ class Part(StrEnum):
     REVIEW = "review"
     APP = "app"
     POCKET = "pocket"
+    PRACTICE = "practice"
     STORE = "store"
 
 

@@ -70,9 +70,7 @@ def _playing(pocket: Page, served: Page, photo: Path, profile: Path) -> Iterator
     yield Figure("Pocket: a correction", tap, "ms")
     yield Figure(f"… against the server, {served_tap:.0f} ms", tap / served_tap, "×", 1.5)
     early, late = max(memory[:PHOTOS]), max(memory[PHOTOS:])
-    yield Figure(
-        f"Pocket: the tab's memory, highest in {PHOTOS} photos", early, "MB", 500
-    )
+    yield Figure(f"Pocket: the tab's memory, highest in {PHOTOS} photos", early, "MB", 500)
     yield Figure(f"… and in {PHOTOS} more", late, "MB", 500)
 
 

@@ -8,6 +8,7 @@ from serpentina.pocket.errors import PocketProblem
 from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
+from vision.jpeg_end import ENDINGS, is_whole
 from vision.networks import Network, Networks
 from vision.numpy_picture import NumpyPicture
 from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
@@ -32,10 +33,19 @@ async def opened(photo: Any) -> Picture:
         raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_MEGABYTES)
     if not photo.isVisible:
         raise PhotoError(PocketProblem.CANVAS_BLOCKED)
+    if picture := await _decoded(photo):
+        return picture
+    one, other = [await _decoded(photo, ending) for ending in ENDINGS]
+    if not (one and other and is_whole(one, other)):
+        raise PhotoError(PocketProblem.UNDECODABLE_PHOTO)
+    return one
+
+
+async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
     size = photo.width, photo.height
     width = all(size) and working_size(size, "a browser", MAX_MEGAPIXELS)[0]
-    if not width or not (decoded := await photo.decoded(width)):
-        raise PhotoError(PocketProblem.UNDECODABLE_PHOTO)
+    if not width or not (decoded := await photo.decoded(width, list(ending))):
+        return None
     pixels = _copied(decoded.data, (decoded.height, decoded.width, 4), np.uint8)
     return NumpyPicture(pixels, max(size) / max(pixels.shape))
 

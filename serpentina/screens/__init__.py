@@ -6,6 +6,7 @@ from functools import partial
 from serpentina.screens.actions import run_action
 from serpentina.screens.arrivals import Arrival, take_in
 from serpentina.screens.messages import Exchange, Message, perform
+from serpentina.screens.thinking import think
 from serpentina.screens.views.screen import Screen, Surroundings, draw
 from serpentina.storage.database import Database
 
@@ -24,7 +25,11 @@ class Screens:
     def answer(self, device: str, exchange: Exchange, surroundings: Surroundings) -> Screen:
         for tap in exchange.taps:
             self.tap(device, tap.message, tap.fields)
-        return self.draw(device, surroundings)
+        screen = self.draw(device, surroundings)
+        if screen.question and not exchange.taps:  # A tap is answered first.
+            think(self._database, device, screen.question)
+            return self.draw(device, surroundings)
+        return screen
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:
         """`fields` has the action's name under `do`, and its arguments."""

@@ -10,6 +10,7 @@ from serpentina.storage.deal import Deal
 from serpentina.storage.devices import Facts, Notice, Seen
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
+from serpentina.storage.practice import Practice
 
 NOTHING_SEEN = Seen()
 
@@ -35,6 +36,12 @@ class Device:
             return draft
         raise InputError(ScreenProblem.BOARD_CHANGED)
 
+    @property
+    def game(self) -> Practice:
+        if game := self.state.game:
+            return game
+        raise InputError(ScreenProblem.BOARD_CHANGED)
+
     def load(self, match_id: str | None, even_deleted: bool = False) -> Match | None:
         """A damaged one must not keep the device from all the others."""
         try:
@@ -48,7 +55,10 @@ class Device:
         state = self.state
         if state.page == "deal" and state.opened:
             return self.load(state.opened.match)
-        return self.load(state.viewed if state.page == "sheet" else None) or self.load(state.match)
+        if state.game:
+            return None
+        viewed = state.viewed if state.page in ("sheet", "review") else None
+        return self.load(viewed) or self.load(state.match)
 
     def save(self, match: Match, news: str | None = None, **facts: int | str) -> Match:
         saved = matches.save(self.connection, match, self.id)

@@ -15,6 +15,7 @@ class Target(Flag):
     DRAFT = auto()  # That open deal, whatever this player's own earlier taps have done to it.
     BOARD = auto()  # That open deal, with those cards and points.
     PLAYER = auto()
+    GAME = auto()  # That game against the app, with no decision of the player's since.
 
 
 def change_in(target: Target, seen: Seen, device: Device) -> ScreenProblem | None:
@@ -34,4 +35,8 @@ def change_in(target: Target, seen: Seen, device: Device) -> ScreenProblem | Non
         not seen.player or players.known_as(device.connection, seen.player) != seen.player
     ):
         return ScreenProblem.PLAYER_CHANGED
+    if Target.GAME in target and not (
+        (game := device.state.game) and game.fingerprint == seen.game
+    ):
+        return ScreenProblem.BOARD_CHANGED
     return None

@@ -1,6 +1,7 @@
 """Puts a server together from its settings."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -26,6 +27,7 @@ from serpentina.words import Words
 from vision.runtime import SHIPPED_NETWORKS
 
 TIDY_SECONDS = 3600
+SWITCH_SECONDS = 0.0003
 NOT_STORED = 507
 
 
@@ -35,6 +37,8 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
         settings = settings or Settings.from_environment()
     except InputError as error:
         raise SystemExit(Words().error(error)) from None
+    # Each query of a tap waits this long for its turn, while the app thinks for another phone.
+    sys.setswitchinterval(SWITCH_SECONDS)
     database = Database(settings.database_file)
     taps, uploads = Taps(database, settings), Uploads(database, SHIPPED_NETWORKS)
     return {

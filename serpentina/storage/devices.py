@@ -9,15 +9,17 @@ from typing import Literal
 from pydantic import TypeAdapter, ValidationError
 
 from scoring import Runs
+from scoring.table import Cell
 from serpentina.storage import clock, photos
 from serpentina.storage.deal import Deal
 from serpentina.storage.draft import Draft
+from serpentina.storage.practice import GamePage, Practice
 
-Page = Literal["play", "sheet", "deal", "matches", "player", "rules", "phone"]
+Page = Literal["play", "sheet", "deal", "review", "matches", "player", "rules", "phone"] | GamePage
 Mending = Literal["undo", "remove", "move", "insert", "restore"]
 DialogKind = (
     Literal["type", "points", "agree", "forgotten", "new_match", "same_players", "settings"]
-    | Literal["end", "delete", "share", "rename", "merge"]
+    | Literal["end", "delete", "share", "rename", "merge", "practice"]
     | Mending
 )
 Facts = dict[str, int | str]
@@ -33,6 +35,7 @@ class Seen:
     draft: str | None = None
     board: str | None = None  # The draft's fingerprint.
     player: str | None = None
+    game: str | None = None  # The fingerprint of one against the app.
 
 
 @dataclass
@@ -71,10 +74,17 @@ class DeviceState:
     notice: Notice | None = None
     told_up_to: tuple[str, int] | None = None  # Later changes to this match are news.
     backup_settled_at: datetime | None = None  # When one was last made, or put off.
+    last_start: Cell | None = None  # The corner that was last named here.
+    games: dict[str, Practice] = field(default_factory=dict)  # By their pages.
+
+    @property
+    def game(self) -> Practice | None:
+        """The one on screen."""
+        return self.games.get(self.page)
 
     @property
     def is_at_rest(self) -> bool:
-        return not (self.new or self.draft or self.dialog)
+        return not (self.new or self.draft or self.dialog or (self.game and not self.game.is_over))
 
     @property
     def draft(self) -> Draft | None:

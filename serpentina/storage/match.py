@@ -46,6 +46,10 @@ class Match:
         """How many deals came after the deciding one."""
         return len(self.deals) - self.standing.played
 
+    @property
+    def has_tables(self) -> bool:
+        return any(deal.table for deal in self.deals)
+
     def director(self, number: int) -> str:
         return self.names[director_of(number)]
 

@@ -16,7 +16,14 @@ from scoring.errors import InputError
 from serpentina.terminal.arguments import names_a_file, regrouped, with_command
 from serpentina.terminal.encoding import spell_out_what_cannot_be_shown
 from serpentina.terminal.errors import CommandProblem
-from serpentina.terminal.reports import CardsReport, Report, ReviewReport, ScoreReport
+from serpentina.terminal.reports import (
+    AdviceReport,
+    CardsReport,
+    Report,
+    ReviewReport,
+    ScoreReport,
+    SplitReport,
+)
 from serpentina.words import Language, Words
 
 __all__ = ["main"]
@@ -30,6 +37,7 @@ commands = typer.Typer(
 RunsOption = Annotated[Runs, typer.Option("--runs", help="Which runs count.")]
 LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of the messages.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each input.")]
+SeedOption = Annotated[int, typer.Option(help="The same seed gives the same advice.")]
 AnnotateOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Write each photo here, with its cards marked.")
 ]
@@ -131,6 +139,40 @@ def review(
         return ReviewReport(table, scoring.review(table, runs))
 
     _report_each(regrouped(tables), report, Words(language), as_json)
+
+
+@commands.command()
+def split(
+    hands: Annotated[list[str], typer.Argument(help="The Director's nine cards, in quotes.")],
+    runs: RunsOption = Runs.SHEET,
+    seed: SeedOption = 0,
+    language: LanguageOption = Language.ENGLISH,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank the ways to divide nine cards: three to give, three to show and three to hide."""
+
+    def report(given: str) -> Report:
+        return SplitReport(scoring.split(scoring.parse_cards(given), runs, seed))
+
+    _report_each(regrouped(hands), report, Words(language), as_json)
+
+
+@commands.command()
+def advise(
+    positions: Annotated[
+        list[str], typer.Argument(help="HIDDEN / OPEN / THEIR OPEN / PLAYED, in quotes.")
+    ],
+    runs: RunsOption = Runs.SHEET,
+    seed: SeedOption = 0,
+    language: LanguageOption = Language.ENGLISH,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank the legal cards, as in "8S 8D / JD 2C 8H / 3S 4C / 5H 5C 2D"."""
+
+    def report(given: str) -> Report:
+        return AdviceReport(scoring.advise(scoring.parse_view(given), runs, seed))
+
+    _report_each(regrouped(positions), report, Words(language), as_json)
 
 
 @commands.command()

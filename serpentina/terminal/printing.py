@@ -10,7 +10,14 @@ from rich.text import Text
 from scoring import Card, Runs
 from scoring.errors import InputError
 from scoring.table import CELLS, COLUMNS, Cell
-from serpentina.terminal.reports import CardsReport, Report, ReviewReport, ScoreReport
+from serpentina.terminal.reports import (
+    AdviceReport,
+    CardsReport,
+    Report,
+    ReviewReport,
+    ScoreReport,
+    SplitReport,
+)
 from serpentina.words import Words
 
 WARNING = "bold magenta"  # Yellow cannot be read on a light terminal.
@@ -29,6 +36,10 @@ def show(result: Report | InputError, words: Words, heading: str | None) -> None
             console.print(Group(*_cards(result, words)))
         case ReviewReport():
             console.print(Group(*_review(result, words)))
+        case SplitReport():
+            console.print(_splits(result, words))
+        case AdviceReport():
+            console.print(Group(*_advice(result, words)))
 
 
 def _score(report: ScoreReport, words: Words) -> Iterator[RenderableType]:
@@ -70,12 +81,36 @@ def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
         name = words(f"role.{revoke.answer.role}")
         yield Text("! " + words("review.revoke", name=name, held=held, **facts), WARNING)
     for turn in review.turning_points:
-        name, gainer = words(f"role.{turn.play.role}"), words(f"role.{turn.gainer}")
-        played = words("review.played", name=name, card=turn.play.card.pretty)
-        gain = words("review.gain", name=gainer, gain=turn.gain, best=turn.best.pretty)
-        yield Text(f"{turn.play.number:>2}. {played} {gain} ({turn.before} → {turn.after})")
+        name = words(f"role.{turn.play.role}")
+        lost = words(f"review.lost_as_{turn.play.role}", name=name, count=turn.gain)
+        better = f"{words('review.better')} {turn.best.pretty}"
+        yield Text(f"{turn.play.number:>2}. {lost} {turn.play.card.pretty}. {better}.")
+        reach = words("review.within_reach", before=turn.before, after=turn.after)
+        yield Text(f"    {reach}", "dim")
+    if review.revokes:
+        yield Text(words("review.stops", number=review.revokes[0].answer.number))
     yield Text("\n" + words("review.best_table"))
     yield _board(review.best_table.cards)
+
+
+def _splits(report: SplitReport, words: Words) -> RenderableType:
+    headings = (words(f"terminal.{name}") for name in ("give", "show", "hide", "expected"))
+    table = Table(*headings, box=None, pad_edge=False)
+    for option in report.options:
+        piles = map(_in_line, (option.give, option.show, option.hide))
+        table.add_row(*piles, f"{option.expected:4.1f}")
+    return table
+
+
+def _advice(report: AdviceReport, words: Words) -> Iterator[RenderableType]:
+    advice = report.advice
+    yield Text(
+        words("terminal.play", name=words(f"role.{advice.role}"), card=advice.card.pretty), "bold"
+    )
+    table = Table("", words("terminal.expected"), box=None, pad_edge=False)
+    for option in advice.options:
+        table.add_row(_card(option.card, 3), f"{option.expected:4.1f}")
+    yield table
 
 
 def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> RenderableType:

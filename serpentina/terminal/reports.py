@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scoring import Card, Review, Runs, Score, Table, score
+from scoring import Advice, Card, Review, Runs, Score, Split, Table, score
 from scoring.table import CELLS, COLUMNS, Cell
 from serpentina.words import Words
 
@@ -119,4 +119,38 @@ class ReviewReport:
         }
 
 
-Report = ScoreReport | CardsReport | ReviewReport
+@dataclass(frozen=True)
+class SplitReport:
+    options: tuple[Split, ...]
+    is_complete = True
+
+    def as_json(self) -> Json:
+        options = [
+            {
+                "give": _names(option.give),
+                "show": _names(option.show),
+                "hide": _names(option.hide),
+                "expected": round(option.expected, 2),
+            }
+            for option in self.options
+        ]
+        return {**options[0], "options": options}
+
+
+@dataclass(frozen=True)
+class AdviceReport:
+    advice: Advice
+    is_complete = True
+
+    def as_json(self) -> Json:
+        return {
+            "role": self.advice.role,
+            "card": str(self.advice.card),
+            "options": [
+                {"card": str(option.card), "expected": round(option.expected, 2)}
+                for option in self.advice.options
+            ],
+        }
+
+
+Report = ScoreReport | CardsReport | ReviewReport | SplitReport | AdviceReport

@@ -124,7 +124,7 @@ def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
     ana.page.unroute_all(behavior="ignoreErrors")
     ana.page.reload()
     ana.tap("Rules")
-    ana.tap("Play")
+    ana.tap(ana["nav [data-page=play]"])
     expect(ana[".shutter"]).to_be_visible()
 
 

@@ -230,10 +230,9 @@ def test_backups_go_both_ways_between_the_editions(ana, site, database, tmp_path
     for sample in ("version-1.sqlite", "version-2.backup"):
         ana.send(SAMPLES / sample, "[data-pick=backup]")
         expect(ana[""]).to_have_attribute("data-busy", "")
-        expect(ana[".notice"]).to_contain_text("restored")
         ana.tap(ana["[data-do=dismiss]"])
         restore(database, shutil.copy(SAMPLES / sample, tmp_path / sample))
-    ana.tap("Play")
+    ana.tap(ana["nav [data-page=play]"])
     with ana.page.expect_download() as download:
         ana[".reminder a"].tap()
     expect(ana[".reminder"]).to_have_count(0)

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from uuid import uuid4
 
 from scoring import parse_card
-from serpentina.screens import Message, Screens, Surroundings
+from serpentina.screens import Exchange, Message, Screens, Surroundings
 from serpentina.screens.scans import Scan
 from serpentina.storage import devices, listings, matches
 from serpentina.storage.devices import Seen
@@ -95,6 +95,13 @@ class Phone:
     def do(self, action, **arguments):
         """From the screen as it is now."""
         return self.send({"do": action, **arguments}, self.page.seen)
+
+    def wait(self):
+        """Until the app has done its thinking."""
+        screens = Screens(self.database)
+        while screens.answer(self.device, Exchange([]), Surroundings(self.language)).question:
+            pass
+        return self
 
     def hold(self, label, **typed):
         """Taps what has this label now. The tap arrives when the result is called."""

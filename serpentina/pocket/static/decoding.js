@@ -15,11 +15,12 @@ export class Photo {
     this.isVisible = isCanvasFaithful();
   }
 
-  /** Nothing, if the file is damaged. @param {number} resizeWidth */
-  async decoded(resizeWidth) {
+  /** Nothing, if the file is damaged. @param {number} resizeWidth @param {Iterable<number>} ending To add to it. */
+  async decoded(resizeWidth, ending) {
+    const file = new Blob([this.file, Uint8Array.from(ending)]);
     // The width alone, so that the shape stays whether a browser turns it upright before or after.
     const resizing = resizeWidth < this.width ? { resizeWidth, resizeQuality: /** @type {const} */ ("medium") } : {};
-    const picture = await createImageBitmap(this.file, resizing).catch(() => undefined);
+    const picture = await createImageBitmap(file, resizing).catch(() => undefined);
     if (!picture) return undefined;
     const pen = newCanvas(picture.width, picture.height);
     this.#canvas = pen.canvas;

@@ -1,6 +1,15 @@
 """What taps do. A template's `data-do` names one of these functions."""
 
-from serpentina.screens.actions import board, managing, navigation, people, placing, recording
+from serpentina.screens.actions import (
+    board,
+    managing,
+    navigation,
+    people,
+    placing,
+    practising,
+    recording,
+    reviewing,
+)
 from serpentina.screens.actions.registry import ACTIONS, run_action
 
 __all__ = [
@@ -10,6 +19,8 @@ __all__ = [
     "navigation",
     "people",
     "placing",
+    "practising",
     "recording",
+    "reviewing",
     "run_action",
 ]

@@ -6,12 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from scoring import Card, Rank, Runs, Suit, parse_table
-from scoring.play import CORNERS
-from scoring.table import CELLS, SIZE
+from scoring.table import SIZE
 from serpentina.screens.actions.registry import action
 from serpentina.screens.device import Device
 from serpentina.screens.targets import Target
-from serpentina.storage import devices, matches
+from serpentina.storage import devices
 from serpentina.storage.deal import Deal
 
 Place = Annotated[int, Field(ge=0, lt=SIZE)]
@@ -93,21 +92,3 @@ def use_counted(device: Device) -> None:
 def read_as(device: Device, runs: Runs) -> None:
     """For a deal outside any match. In a match, the reading is the match's."""
     device.draft.deal = device.draft.deal.scored(runs)
-
-
-@action(Target.DRAFT)
-def choose_corner(device: Device) -> None:
-    device.draft.choosing_corner = True
-
-
-@action(Target.DRAFT)
-def set_start(device: Device, cell: Place) -> None:
-    """A recorded deal keeps its corner at once, since no score depends on it."""
-    draft, start = device.draft, CELLS[cell]
-    if start not in CORNERS:
-        return
-    draft.deal, draft.choosing_corner = replace(draft.deal, start=start), False
-    if draft.recorded and (match := device.load(draft.match)):
-        draft.recorded = replace(draft.recorded, start=start)
-        changed = match.with_deal_replaced(draft.number, draft.recorded)
-        matches.save(device.connection, changed, device.id)

@@ -11,7 +11,7 @@ from serpentina.words import Language
 @action(Target.NOTHING)
 def go(device: Device, page: Page, match: str | None = None, player: str | None = None) -> None:
     state = device.state
-    _leave_editor(state)
+    leave_editor(state)
     state.page, state.viewed, state.player = page, match, player
     state.dialog, state.listed_pages = None, 1
 
@@ -21,12 +21,6 @@ def ask(
     device: Device, dialog: DialogKind, number: int = 0, to: int = 0, points: int | None = None
 ) -> None:
     device.state.dialog = Dialog(dialog, device.seen, number, to, points)
-
-
-@action(Target.DRAFT)
-def show_review(device: Device) -> None:
-    _leave_editor(device.state)
-    device.draft.reviewing, device.draft.choosing_corner = True, False
 
 
 @action(Target.NOTHING)
@@ -63,7 +57,12 @@ def back(device: Device) -> None:
             draft.select(None)
     elif draft and (draft.selected is not None or draft.reviewing):
         draft.select(None)
-    elif state.page == "deal":
+    elif state.game and state.game.reviewing:
+        state.game.reviewing = None
+    elif state.game and (origin := state.game.origin):
+        del state.games[state.page]
+        state.page = origin.page
+    elif state.page in ("deal", "review"):
         state.page = "sheet"
     else:
         from_list = state.page == "player" or (
@@ -77,7 +76,7 @@ def can_go_back(state: DeviceState) -> bool:
     return bool(state.dialog or within_deal or state.page != "play")
 
 
-def _leave_editor(state: DeviceState) -> None:
+def leave_editor(state: DeviceState) -> None:
     if draft := state.draft:
         draft.finish_card()
         draft.select(None)

@@ -42,6 +42,8 @@ def dialog_facts(device: Device, dialog: Dialog, words: Words) -> dict[str, Any]
             offered = listings.under_way(connection, MATCHES_OFFERED) if draft else []
             names = players.latest(connection, PLAYERS_OFFERED)
             return facts | {"players": names, "runs": runs, "offered": offered}
+        case "practice":
+            return facts | {"former": device.state.games.get("practice")}
         case "same_players":
             first, second = dialog.names
             return facts | {"begun": listings.under_way_between(connection, (first, second))}

@@ -4,19 +4,19 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from scoring import Runs, score
 from scoring.errors import Problem
-from scoring.notation import WORKED_EXAMPLE
-from serpentina.screens import rescue
+from serpentina.screens import rescue, reviews
 from serpentina.screens.actions.navigation import can_go_back
 from serpentina.screens.device import Device
 from serpentina.screens.errors import in_words
-from serpentina.screens.views import matches, sheet
+from serpentina.screens.thinking import Question, question_in
+from serpentina.screens.views import matches, rules, sheet
 from serpentina.screens.views.deal import DealView
 from serpentina.screens.views.dialogs import dialog_facts
+from serpentina.screens.views.game import GameView
 from serpentina.screens.views.notices import is_backup_due, notices_for
 from serpentina.screens.views.qr import qr_code
-from serpentina.screens.views.review import ReviewView, snake_of
+from serpentina.screens.views.review import DealReview, MatchReview
 from serpentina.screens.views.templates import rendered, seen_of
 from serpentina.storage import devices, listings, players
 from serpentina.storage.database import Database
@@ -43,6 +43,7 @@ class Screen(NamedTuple):
     can_go_back: bool = False
     is_at_rest: bool = True  # No deal is open, and nothing is being typed.
     problem: Problem | None = None  # If that is all that it shows.
+    question: Question | None = None  # That it waits for the app to think about.
 
     def for_page(self, shown: str = "") -> dict[str, Any]:
         digest = sha256(self.html.encode()).hexdigest()[:16]
@@ -53,6 +54,7 @@ class Screen(NamedTuple):
             "canGoBack": self.can_go_back,
             "isAtRest": self.is_at_rest,
             "problem": self.problem,
+            "isThinking": bool(self.question),
         }
 
 
@@ -64,7 +66,8 @@ def draw(database: Database, device_id: str, surroundings: Surroundings) -> Scre
             state = device.state
             words = Words(Language(state.language or words.language), words.wording)
             html = _html(device, surroundings, words)
-            return Screen(html, words.language, can_go_back(state), state.is_at_rest)
+            screen = Screen(html, words.language, can_go_back(state), state.is_at_rest)
+            return screen._replace(question=question_in(state))
     except Exception as error:
         failure = in_words(error, "The screen failed.")
         html = rendered("failure", words, reason=words.error(failure))
@@ -73,10 +76,12 @@ def draw(database: Database, device_id: str, surroundings: Surroundings) -> Scre
 
 def _html(device: Device, surroundings: Surroundings, words: Words) -> str:
     state, match = device.state, device.match_on_screen()
-    page, facts = _page(device, match, surroundings)
+    page, facts = _page(device, match, surroundings, words)
     seen = seen_of(match)
     if draft := state.draft:
         seen = replace(seen, draft=draft.id, board=draft.fingerprint)
+    if state.game:
+        seen = replace(seen, game=state.game.fingerprint)
     if page == "player":
         seen = replace(seen, player=facts["record"].name)
     return rendered(
@@ -87,34 +92,44 @@ def _html(device: Device, surroundings: Surroundings, words: Words) -> str:
         seen=seen,
         notices=notices_for(device, match),
         dialog=state.dialog and dialog_facts(device, state.dialog, words),
-        **facts,
+        **{"game": None, **facts},
     )
 
 
 def _page(
-    device: Device, match: Match | None, surroundings: Surroundings
+    device: Device, match: Match | None, surroundings: Surroundings, words: Words
 ) -> tuple[str, dict[str, Any]]:
     state, connection = device.state, device.connection
+    reviewed = reviews.on_screen(state, match)
+    if state.game:
+        game = GameView(state.game, state.page == "lesson", words)
+        if state.game.reviewing == "match":
+            return "match_review", {"game": game, "review": MatchReview(reviewed, game.names)}
+        if state.game.reviewing:
+            return "game_review", {"game": game, "review": DealReview(reviewed[0])}
+        return "game", {"game": game}
     if draft := state.draft:
         view = DealView(connection, draft, match if match and match.id == draft.match else None)
         if rescue.is_refused(draft):
             layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
             return "rescue", {"view": view, "layouts": layouts}
         if draft.reviewing and view.table:
-            return "review", {"view": view, "review": ReviewView(draft, view.table)}
+            review = DealReview(reviewed[0], view.unsure) if reviewed else None
+            return "review", {"view": view, "review": review}
         return "deal", {"view": view}
     if state.page == "player" and (name := players.known_as(connection, state.player or "")):
         return "player", matches.player_facts(device, name)
     match state.page:
         case "sheet" if match:
             return "sheet", sheet.sheet_facts(device, match)
-        case "sheet":
+        case "review" if match:
+            return "match_review", {"review": MatchReview(reviewed, match.names, match)}
+        case "sheet" | "review":
             return "no_sheet", {"offered": listings.under_way(connection, MATCHES_OFFERED)}
         case "matches" | "player":
             return "matches", matches.overview_facts(device)
         case "rules":
-            scores = {runs: score(WORKED_EXAMPLE, runs) for runs in Runs}
-            return "rules", {"example": WORKED_EXAMPLE, "scores": scores, "snake": snake_of((0, 0))}
+            return "rules", rules.rules_facts()
         case "phone":
             codes = [qr_code(link) for link in surroundings.links[:1]]
             return "phone", {"surroundings": surroundings, "codes": codes}

@@ -11,11 +11,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoring import Rank, Runs, Suit
 from scoring.match import director_of
+from scoring.match_review import player_in
+from scoring.play import CORNERS, Role
 from scoring.table import CELLS
+from serpentina.screens.views.snake import snake_of
 from serpentina.storage.changes import KEPT_FOR
 from serpentina.storage.devices import Seen
 from serpentina.storage.listings import Summary
 from serpentina.storage.match import Match
+from serpentina.storage.practice import Strength
 from serpentina.words import Words
 
 
@@ -36,12 +40,17 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(
     CELLS=CELLS,
+    CORNERS=list(map(CELLS.index, CORNERS)),
+    ROLES=list(Role),
+    STRENGTHS=list(Strength),
     RANKS=list(Rank),
     READINGS=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
     KEPT_DAYS=KEPT_FOR.days,
     director_of=director_of,
+    player_in=player_in,
     seen_of=seen_of,
+    snake_of=snake_of,
 )
 TEMPLATES.filters["as_json"] = lambda seen: json.dumps(asdict(seen))
 

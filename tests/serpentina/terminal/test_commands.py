@@ -105,6 +105,21 @@ def test_review():
     assert run_json("review", EXAMPLE_PHOTO)[1][0]["code"] == "review_needs_table"
 
 
+def test_split_and_advise():
+    nine, position = "7H 7C AD 2S 4C 5H 9H JH JS", "8S 8D / JD 2C 8H / 3S 4C / 5H 5C 2D"
+    status, (short, result) = run_json("split", "7H 7C", nine, "--seed", 3)
+    assert (status, short["code"]) == (1, "nine_cards")
+    assert sorted(result["give"] + result["show"] + result["hide"]) == sorted(nine.split())
+    assert result["options"][0].items() <= result.items()
+    assert f"{result['expected']:.1f}" in run("split", *nine.split(), "--seed", 3).output
+
+    status, (first, advice) = run_json("advise", "2C 3C 4C / 5C 6C 7C / 8C 9C 10C /", position)
+    assert (status, len(first["options"]), advice["role"]) == (0, 6, "director")
+    assert [sorted(option) for option in advice["options"]] == [["card", "expected"]] * 3
+    assert advice["card"] == advice["options"][0]["card"]
+    assert "Direktor: igraj" in run("advise", position, "--lang", "sr").output
+
+
 @pytest.mark.parametrize("command", ["score", "review"])
 @pytest.mark.parametrize("typed", [EXAMPLE, EXAMPLE.replace("KH", "kralj herc")])
 def test_a_table_without_quotes_is_one_table(command, typed):

@@ -4,7 +4,7 @@
  * @typedef {{ id: string, seen: object }} Message
  * @typedef {{ message: Message, fields: Record<string, unknown> }} Tap
  * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean,
- *   isAtRest: boolean, problem: string | null }} Screen
+ *   isAtRest: boolean, isThinking: boolean, problem: string | null }} Screen
  *
  * @typedef {object} Host
  * @property {number} pollMs How often to ask for the screen, with no tap to send.

@@ -7,6 +7,7 @@ import { OWN_NAME, withStorage } from "./keeping.js";
 /** @import { Host, Screen, Tap } from "./host.js" */
 
 const RETRY_MS = 1000;
+const PACE_MS = 350; // Before each of the app's own cards, so that the eye can follow.
 const SILENCE_MS = 2000;
 const FIRST_PATIENCE_MS = 4000;
 const LONGEST_PATIENCE_MS = 16000;
@@ -19,6 +20,7 @@ export class Outbox {
   /** @type {Trouble | null} */
   trouble = null;
   #shown = "";
+  #restMs = 0;
   #lastSent = 0;
   #wake = () => {};
   /** @type {(() => void)[]} */
@@ -86,6 +88,7 @@ export class Outbox {
       const screen = await this.host.exchange(taps, this.#shown, signal);
       this.#forget(batch);
       this.#shown = screen.digest;
+      this.#restMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
       this.onScreen(screen);
     } catch (error) {
       // What the host will never take must not hold up the taps behind it.
@@ -112,7 +115,7 @@ export class Outbox {
   #rest() {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      setTimeout(resolve, this.trouble ? RETRY_MS : this.host.pollMs);
+      setTimeout(resolve, this.trouble ? RETRY_MS : this.#restMs);
     });
   }
 }

@@ -11,7 +11,7 @@ import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 
 /** @import { Host, Screen } from "./host.js" */
 
-const STYLES = ["base", "cards", "screens", "layouts"];
+const STYLES = ["base", "cards", "screens", "games", "layouts"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
 const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "seen", "with"];
@@ -211,15 +211,17 @@ export class View {
     return seen;
   }
 
-  /** @param {HTMLElement | null} line */
+  /** Its `data-light` lists places, each perhaps with how to light it: `3:better`. @param {HTMLElement | null} line */
   #light(line) {
-    const places = line?.dataset.light?.split(" ") ?? [];
+    const places = Object.fromEntries(line?.dataset.light?.split(" ").map((place) => place.split(":")) ?? []);
     this.root.toggleAttribute("data-lit", Boolean(line));
     for (const other of this.root.querySelectorAll("[data-light]")) {
       other.setAttribute("aria-pressed", String(other === line));
     }
     for (const card of this.root.querySelectorAll("[data-place]")) {
-      card.classList.toggle("lit", places.includes(String(card.getAttribute("data-place"))));
+      const place = String(card.getAttribute("data-place"));
+      card.classList.toggle("lit", place in places);
+      for (const how of ["played", "better"]) card.classList.toggle(how, places[place] === how);
     }
   }
 

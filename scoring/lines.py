@@ -1,0 +1,88 @@
+"""Every way to finish a deal, each as one bit of a very long integer.
+
+One operation on such integers then answers a question for all lines of play at once. Nothing here
+depends on the cards: a card is its slot, 0 to 5 for the Director and 6 to 11 for the Defender, and
+each player's played cards fill their first slots. A line's number has a digit for each turn, the
+latest being the highest, which says which of the cards in hand was played.
+"""
+
+from collections import defaultdict
+from functools import cache
+
+from scoring.play import ROLES, Role
+from scoring.position import HAND_SIZE, allowed
+from scoring.table import COLUMNS, SIZE
+
+Slots = int  # A set of them, as bits.
+Bits = int  # A set of lines.
+_FIRST_SLOT = {Role.DIRECTOR: 0, Role.DEFENDER: HAND_SIZE}
+
+
+class Lines:
+    def __init__(self, first_turn: int) -> None:
+        self.first_turn = first_turn
+        self.count_before = [1] * (SIZE + 1)  # How many lines lead up to each turn.
+        self._hands: list[dict[tuple[int, ...], Bits]] = []  # Of the player on turn.
+        self.played: list[dict[int, Bits]] = []  # For each turn and slot, among lines up to it.
+        hands = {role: {tuple(range(at, at + HAND_SIZE)): 1} for role, at in _FIRST_SLOT.items()}
+        for turn, role in enumerate(ROLES):
+            count, choices = self.count_before[turn], self.choices(turn)
+            played: dict[int, Bits] = defaultdict(int)
+            left: dict[tuple[int, ...], Bits] = defaultdict(int)
+            for hand, lines in hands[role].items():
+                for digit, slot in enumerate(hand[:choices]):
+                    played[slot] |= lines << digit * count
+                    left[hand[:digit] + hand[digit + 1 :]] |= lines << digit * count
+            self._hands.append(hands[role])
+            self.played.append(played)
+            self.count_before[turn + 1] = count * choices
+            others = hands[role.other].items()
+            hands[role.other] = {hand: _repeated(lines, count, choices) for hand, lines in others}
+            hands[role] = left
+        self.count = self.count_before[SIZE]
+        self.all: Bits = (1 << self.count) - 1
+        self._in_column = [[0] * COLUMNS for _ in range(SIZE)]
+        for turn, count in enumerate(self.count_before[1:]):
+            for slot, lines in self.played[turn].items():
+                self._in_column[slot][turn // 2] = _repeated(lines, count, self.count // count)
+        self._answers: dict[tuple[int, Slots], list[Bits]] = {}
+
+    def choices(self, turn: int) -> int:
+        return HAND_SIZE - turn // 2 if turn >= self.first_turn else 1
+
+    def answers(self, turn: int, following: Slots) -> list[Bits]:
+        """For each digit, the lines up to this turn in which it is a legal answer."""
+        if (turn, following) not in self._answers:
+            legal = [0] * self.choices(turn)
+            for hand, lines in self._hands[turn].items():
+                for slot in allowed(hand, lambda slot: following >> slot & 1):
+                    legal[hand.index(slot)] |= lines
+            self._answers[turn, following] = legal
+        return self._answers[turn, following]
+
+    def hanging_together(self, cards: Slots) -> Bits:
+        """In two rows, that is so when just one column begins a group of these cards."""
+        rows = [[0] * COLUMNS, [0] * COLUMNS]
+        for slot in range(SIZE):
+            if cards >> slot & 1:
+                row = slot // HAND_SIZE
+                rows[row] = list(map(int.__or__, rows[row], self._in_column[slot]))
+        begun = twice = former_top = former_bottom = 0
+        for top, bottom in zip(*rows, strict=True):
+            begins = (top | bottom) ^ (top & former_top | bottom & former_bottom)
+            twice |= begun & begins
+            begun |= begins
+            former_top, former_bottom = top, bottom
+        return self.all ^ twice
+
+
+@cache
+def lines_from(turn: int) -> Lines:
+    return Lines(turn)
+
+
+def _repeated(lines: Bits, count: int, times: int) -> Bits:
+    whole = count * times
+    while count < whole:
+        lines, count = lines | lines << count, 2 * count
+    return lines & (1 << whole) - 1

@@ -1,0 +1,17 @@
+"""The order of play, to draw on a board."""
+
+from typing import NamedTuple
+
+from scoring.play import snake
+from scoring.table import CELLS
+
+
+class Snake(NamedTuple):
+    numbers: list[int]  # Of each cell's play, in reading order.
+    line: str  # SVG points, in cells.
+
+
+def snake_of(start: tuple[int, int]) -> Snake:
+    order = snake(start)
+    line = " ".join(f"{column + 0.5},{row + 0.5}" for row, column in order)
+    return Snake([order.index(cell) + 1 for cell in CELLS], line)

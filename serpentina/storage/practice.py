@@ -1,0 +1,179 @@
+"""A game against the app. It lives in one device's state, and so in nobody's record."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from hashlib import sha256
+from random import Random
+from typing import Literal
+
+from scoring import Card, Runs, View
+from scoring.cards import DECK
+from scoring.combinations import Combination, combinations_among
+from scoring.match import Standing, director_of, standing
+from scoring.play import CORNERS, ROLES, Role, in_cells
+from scoring.position import Position
+from scoring.splitting import NINE
+from scoring.table import SIZE, Cell
+from scoring.view import PART
+from serpentina.storage.match import new_id
+
+GamePage = Literal["practice", "lesson", "retry"]
+ReviewPage = Literal["play", "deal", "review", "practice"]
+SPLIT = 0  # Its number among a deal's decisions. The plays count from 1.
+
+
+class Strength(StrEnum):
+    EASY = auto()
+    FAIR = auto()
+    STRONG = auto()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Of a decision, by what its player could know."""
+
+    regret: float  # The points that the best choice was expected to be better by.
+    best: tuple[Card, ...]  # That card, or those three to give.
+
+
+@dataclass
+class PracticeDeal:
+    role: Role  # The player's.
+    nine: tuple[Card, ...]
+    three: tuple[Card, ...]  # Dealt to the Defender.
+    give: tuple[Card, ...] = ()
+    show: tuple[Card, ...] = ()
+    is_split: bool = False
+    is_open: bool = False  # Nothing is hidden.
+    played: tuple[Card, ...] = ()
+    judgements: dict[int, Judgement] = field(default_factory=dict)
+
+    @property
+    def position(self) -> Position:
+        kept = tuple(card for card in self.nine if card not in self.give)
+        return Position(kept, (*self.give, *self.three), self.played)
+
+    @property
+    def hidden(self) -> tuple[Card, ...]:
+        laid_open = (*self.give, *self.show)
+        return (
+            () if self.is_open else tuple(c for c in self.nine + self.three if c not in laid_open)
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.played) == SIZE
+
+    @property
+    def is_players_turn(self) -> bool:
+        return not self.is_over and self.position.role is self.role
+
+    @property
+    def start(self) -> Cell:
+        """The player's row is the lower one."""
+        return CORNERS[2] if self.role is Role.DIRECTOR else CORNERS[0]
+
+    @property
+    def cells(self) -> tuple[Card | None, ...]:
+        return in_cells(self.played, self.start)
+
+    def combinations(self, runs: Runs) -> tuple[Combination, ...]:
+        return combinations_among(self.cells, runs)
+
+    def points(self, runs: Runs) -> int:
+        return sum(found.points for found in self.combinations(runs))
+
+    def view(self, turn: int) -> View:
+        return View.of(self.position.before(turn), self.hidden)
+
+    def sort(self, card: Card) -> None:
+        """Into the first pile of the split that has room, or back out of its pile."""
+        if card in (*self.give, *self.show):
+            self.give, self.show = (
+                tuple(c for c in p if c != card) for p in (self.give, self.show)
+            )
+        elif len(self.give) < PART:
+            self.give += (card,)
+        elif len(self.show) < PART:
+            self.show += (card,)
+
+    @property
+    def is_sorted(self) -> bool:
+        return len(self.give) == len(self.show) == PART
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The play that a retry begins at."""
+
+    turn: int
+    total: int  # As the deal really ended.
+    best: int
+    page: ReviewPage  # To go back to.
+
+
+@dataclass
+class Practice:
+    deals: list[PracticeDeal]
+    runs: Runs = Runs.SHEET
+    strength: Strength = Strength.STRONG
+    is_match: bool = False
+    id: str = field(default_factory=new_id)  # Also seeds its cards and its thinking.
+    origin: Origin | None = None
+    step: int = 0  # Of the lesson.
+    refused: Card | None = None  # Was tapped last, and may not be played.
+    wants_hint: bool = False
+    hint: tuple[Card, ...] = ()  # A card, or three to give.
+    expected: float = 0  # With the hint.
+    reviewing: Literal["deal", "match"] | None = None
+
+    @property
+    def deal(self) -> PracticeDeal:
+        return self.deals[-1]
+
+    @property
+    def seat(self) -> int:
+        """The player's number in the match."""
+        return int(self.deals[0].role is Role.DEFENDER)
+
+    @property
+    def standing(self) -> Standing:
+        return standing([deal.points(self.runs) for deal in self.deals if deal.is_over])
+
+    @property
+    def is_over(self) -> bool:
+        return self.standing.winner is not None if self.is_match else self.deal.is_over
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with each of the player's decisions. The app's reply changes nothing."""
+        deal = self.deal
+        has_split = deal.is_split and deal.role is Role.DIRECTOR
+        decided = self.id, len(self.deals), has_split, deal.position.played_by(deal.role), self.step
+        return sha256(repr(decided).encode()).hexdigest()[:12]
+
+    @property
+    def last_own_turn(self) -> int | None:
+        """The latest that can be taken back."""
+        turns = range(self.origin.turn if self.origin else 0, len(self.deal.played))
+        return max((turn for turn in turns if ROLES[turn] is self.deal.role), default=None)
+
+    @property
+    def can_take_back(self) -> bool:
+        has_split = self.deal.is_split and self.deal.role is Role.DIRECTOR and not self.origin
+        return has_split or self.last_own_turn is not None
+
+    def take_back(self) -> None:
+        turn, deal = self.last_own_turn, self.deal
+        deal.played, deal.is_split, deal.judgements = deal.played[: turn or 0], turn is not None, {}
+        self.move_on()
+
+    def deal_next(self, first_role: Role) -> None:
+        number = len(self.deals) + 1
+        cards = Random(f"{self.id} {number}").sample(DECK, SIZE)
+        role = first_role.other if director_of(number) else first_role
+        self.deals.append(PracticeDeal(role, tuple(sorted(cards[:NINE])), tuple(cards[NINE:])))
+        self.move_on()
+
+    def move_on(self) -> None:
+        self.refused, self.wants_hint, self.hint, self.reviewing = None, False, (), None

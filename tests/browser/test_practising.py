@@ -1,0 +1,32 @@
+"""Learning the game and playing the app, on a 360 px phone."""
+
+from playwright.sync_api import expect
+
+from serpentina.screens import lesson
+
+
+def test_the_guided_deal_needs_no_scrolling(ana):
+    ana.tap("Learn the game")
+    for step in lesson.STEPS[:-1]:
+        for part in [".says", ".dock > .buttons", *[".board", ".so-far"] * bool(step.played)]:
+            expect(ana[part]).to_be_in_viewport(ratio=1)
+        expect(ana[".board .glowing"]).to_have_count(len(step.lit.split()))
+        cards = {"give": ".glowing:not(.give)", "show": ":not(.give, .show)", "card": ".glowing"}
+        for _ in range(3 if step.asks in ("give", "show") else 1):
+            ana.tap(ana[f".hand .card{cards[step.asks]}"].first if step.asks else "Next")
+    expect(ana[".says"]).to_contain_text("You score 10 points")
+
+
+def test_a_deal_against_the_app_survives_a_reload_and_ends_in_its_review(ana):
+    ana.tap("Play against the app")
+    ana.tap(ana[".dialog .primary"])
+    ana.tap("Hint")
+    ana.tap("Lay them out")
+    for number in range(6):
+        ana.tap(ana["button.playable"].first)
+        if number == 2:
+            ana.page.reload()
+    ana.tap("Review")
+    expect(ana[".par"]).to_contain_text("par")
+    ana.sees("A good split")
+    expect(ana["main"]).not_to_contain_text("Judging")
