@@ -13,6 +13,7 @@ from vision.geometry import Floats, Pixels
 from vision.picture import Picture, Size
 
 _EVERY_OTHER, _ONE_IN_EACH = np.uint32(0x00FF00FF), np.uint32(0x00010001)
+_STRIP = 64  # Rows at a time, so that no copy of a whole photo is made.
 _WHOLE = 256  # Weights are shares of this.
 
 
@@ -36,11 +37,9 @@ class NumpyPicture(Picture):
         if self.size != (2 * size[0], 2 * size[1]):
             narrow = _averaged_rows(self.pixels.swapaxes(0, 1), size[0]).swapaxes(0, 1)
             return replace(self, pixels=np.rint(_averaged_rows(narrow, size[1])).astype(np.uint8))
-        means = []
-        for channels in _spread(self._packed):
-            rows = channels[0::2] + channels[1::2]
-            means.append((rows[:, 0::2] + rows[:, 1::2] + 2 * _ONE_IN_EACH) >> 2 & _EVERY_OTHER)
-        return self._from_packed(means[0] | means[1] << 8)
+        packed = self.pixels.view(np.uint32)[..., 0]
+        strips = (packed[top : top + _STRIP] for top in range(0, len(packed), _STRIP))
+        return self._from_packed(np.concatenate(list(map(_halved, strips))))
 
     @property
     def _packed(self) -> Pixels:
@@ -58,6 +57,14 @@ def _split(places: Floats, length: int) -> tuple[Floats, Floats]:
 
 def _spread(packed: Pixels) -> tuple[Pixels, Pixels]:
     return packed & _EVERY_OTHER, packed >> 8 & _EVERY_OTHER
+
+
+def _halved(packed: Pixels) -> Pixels:
+    means = []
+    for channels in _spread(packed):
+        rows = channels[0::2] + channels[1::2]
+        means.append((rows[:, 0::2] + rows[:, 1::2] + 2 * _ONE_IN_EACH) >> 2 & _EVERY_OTHER)
+    return np.asarray(means[0] | means[1] << 8)
 
 
 def _mixed(first: Pixels, second: Pixels, weight: Floats) -> Pixels:

@@ -48,7 +48,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             yield Figure(f"… against a bare Pyodide start, {bare:.0f} ms", ours / bare, "×", 2)
 
         with (
-            open_profile(playwright, scratch / "profile") as browser,
+            open_profile(playwright, scratch / "first visit") as browser,
             open_profile(playwright, scratch / "other") as other,
             Server(scratch) as server,
         ):
@@ -56,7 +56,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             pocket.goto(site.link)
             served.goto(server.link)
             served.wait_for_selector(".app main")
-            yield from _playing(wait_for_python(pocket), served, photo, scratch / "profile")
+            yield from _playing(wait_for_python(pocket), served, photo, scratch / "first visit")
 
 
 def _playing(pocket: Page, served: Page, photo: Path, profile: Path) -> Iterator[Figure]:

@@ -1,5 +1,6 @@
 """What `static/python-worker.js` calls. Each call that touches the database has it to itself."""
 
+import gc
 import json
 import shutil
 from collections.abc import Callable
@@ -40,6 +41,7 @@ class Pocket:
         self._screens, self.networks = Screens(self._database), BrowserNetworks(run_network)
         self._surroundings = surroundings(Language.of_browser(languages), (link,))
         self._language = self._surroundings.language
+        gc.freeze()  # All that is imported stays, so collections need not look at it.
 
     def exchange(self, request: str) -> str:
         def screen() -> dict[str, Any]:
@@ -51,6 +53,7 @@ class Pocket:
         return self._answer(screen)
 
     async def read(self, photo: Any) -> Arrival:
+        gc.collect()  # The last photo's pixels, since a WebAssembly heap never shrinks.
         try:
             return await scan(photo, self.networks)
         except Exception as error:

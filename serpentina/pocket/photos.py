@@ -23,7 +23,8 @@ class BrowserNetworks:
 
     async def run(self, network: Network, batch: Floats) -> list[Floats]:
         outputs = await self._run(network, np.ascontiguousarray(batch))
-        return [_copied(output.data, tuple(output.shape), np.float32) for output in outputs]
+        return [
+ np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape)) for output in outputs]
 
 
 async def opened(photo: Any) -> Picture:
@@ -46,7 +47,7 @@ async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
     width = all(size) and working_size(size, "a browser", MAX_MEGAPIXELS)[0]
     if not width or not (decoded := await photo.decoded(width, list(ending))):
         return None
-    pixels = _copied(decoded.data, (decoded.height, decoded.width, 4), np.uint8)
+    photo.copyTo(pixels := np.empty((decoded.height, decoded.width, 4), np.uint8))
     return NumpyPicture(pixels, max(size) / max(pixels.shape))
 
 
@@ -57,9 +58,3 @@ async def scan(photo: Any, networks: Networks) -> Scan:
     jpeg = photo.encoded(width, height, STORED_QUALITY / 100)
     found = await survey(picture, networks)
     return Scan(found, (await jpeg).to_bytes(), (width, height), share / picture.scale)
-
-
-def _copied(typed_array: Any, shape: tuple[int, ...], kind: type[np.generic]) -> Floats:
-    copy = np.empty(shape, kind)
-    typed_array.assign_to(copy.reshape(-1))
-    return copy

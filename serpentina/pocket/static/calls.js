@@ -39,3 +39,8 @@ export async function bytesOf(path) {
   if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }
+
+/** At once, since garbage is collected so seldom that photos would pile up. @param {ArrayBufferView} view */
+export function free({ buffer }) {
+  if (buffer.byteLength) structuredClone(null, { transfer: [buffer] });
+}

@@ -1,10 +1,11 @@
 // A photo as `photos.py` asks for it.
 
 import { encoded, isCanvasFaithful, newCanvas } from "../../screens/static/scripts/pictures.js";
+import { free } from "./calls.js";
 
 export class Photo {
-  /** @type {OffscreenCanvas | null} */
-  #canvas = null;
+  /** @type {OffscreenCanvasRenderingContext2D | null} */
+  #pen = null;
 
   /** @param {Blob} file @param {{ width: number, height: number }} size Upright. Zero, if it is no picture. */
   constructor(file, { width, height }) {
@@ -23,18 +24,28 @@ export class Photo {
     const picture = await createImageBitmap(file, resizing).catch(() => undefined);
     if (!picture) return undefined;
     const pen = newCanvas(picture.width, picture.height);
-    this.#canvas = pen.canvas;
+    this.#pen = pen;
     const { width, height } = picture;
     pen.fillStyle = "dimgray"; // Behind what is transparent.
     pen.fillRect(0, 0, width, height);
     pen.drawImage(picture, 0, 0);
     picture.close();
-    return { data: new Uint8Array(pen.getImageData(0, 0, width, height).data.buffer), width, height };
+    return { width, height };
+  }
+
+  /** @param {any} pixels A NumPy array to fill with what was decoded. */
+  copyTo(pixels) {
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (this.#pen);
+    const { data } = pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height);
+    const buffer = pixels.getBuffer();
+    buffer.data.set(data);
+    buffer.release();
+    free(data);
   }
 
   /** @param {number} width @param {number} height @param {number} quality */
   async encoded(width, height, quality) {
-    const canvas = /** @type {OffscreenCanvas} */ (this.#canvas);
+    const { canvas } = /** @type {OffscreenCanvasRenderingContext2D} */ (this.#pen);
     const jpeg = encoded(canvas, width, height, "image/jpeg", quality);
     canvas.width = 0; // Frees its memory now.
     return (await jpeg).arrayBuffer();

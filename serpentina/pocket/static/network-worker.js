@@ -1,6 +1,6 @@
 // Runs the networks. In a thread of its own, so that they load while Python starts.
 
-import { answerCalls, bytesOf, inSite } from "./calls.js";
+import { answerCalls, bytesOf, inSite, free } from "./calls.js";
 
 answerCalls(self, {
   /** @param {string[]} names @param {MessagePort} python */
@@ -13,12 +13,13 @@ answerCalls(self, {
     for (const name of names) {
       sessions.set(name, await ort.InferenceSession.create(await files.shift(), { logSeverityLevel: 3 }));
     }
-    ort.env.wasm.wasmBinary = undefined;
+    free(wasmBinary);
     answerCalls(python, {
       /** @param {string} name @param {Uint8Array | Float32Array} batch @param {number[]} shape */
       async run(name, batch, shape) {
         const session = sessions.get(name);
         const outputs = await session.run({ [session.inputNames[0]]: new ort.Tensor(batch, shape) });
+        free(batch);
         return session.outputNames.map((/** @type {string} */ output) => {
           const { data, dims } = outputs[output];
           return { data, shape: dims };

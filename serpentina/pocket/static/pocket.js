@@ -2,6 +2,7 @@
 
 /** @import { Host, Message, Screen, Tap } from "../../screens/static/scripts/host.js" */
 
+const HEADER_BYTES = 128_000;
 const PHOTO_LINK = /href="api\/(photos\/\w+\.jpg)"/g;
 
 /** @param {string} html */
@@ -60,8 +61,17 @@ export class Pocket {
 
 /** An image that is not shown is not decoded, so this is safe for any size. @param {Blob} file */
 async function sizeOf(file) {
+  // The browser's cache keeps what an image has loaded, so the first bytes are tried first.
+  const size = await sizeInHeader(file.slice(0, HEADER_BYTES, file.type));
+  return size.width ? size : sizeInHeader(file);
+}
+
+/** @param {Blob} file */
+async function sizeInHeader(file) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   await new Promise((resolve) => Object.assign(image, { onload: resolve, onerror: resolve }));
+  const size = { width: image.naturalWidth, height: image.naturalHeight };
   URL.revokeObjectURL(image.src);
-  return { width: image.naturalWidth, height: image.naturalHeight };
+  image.removeAttribute("src");
+  return size;
 }

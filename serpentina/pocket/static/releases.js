@@ -2,7 +2,7 @@
 // download goes on where it stopped, and a new release brings only what has changed.
 
 import { pause } from "../../screens/static/scripts/host.js";
-import { inSite } from "./calls.js";
+import { inSite, free } from "./calls.js";
 
 /** @typedef {{ id: string, files: Record<string, { hash: string, bytes: number }> }} Release */
 
@@ -93,7 +93,9 @@ export class Releases {
   /** @param {string} path @param {string} hash @param {(bytes: number) => void} onBytes */
   async #keep(path, hash, onBytes) {
     const { content, type } = await fetched(path, onBytes).catch(interrupted);
-    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await content.arrayBuffer()));
+    const bytes = new Uint8Array(await content.arrayBuffer());
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+    free(bytes);
     // The site may be changing to another release, or a hotspot may have answered in its place.
     if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== hash) interrupted();
     const headers = { "Content-Type": TYPES[String(path.split(".").pop())] ?? type };
@@ -123,7 +125,9 @@ async function fetched(path, onBytes) {
       clearTimeout(watch);
       watch = setTimeout(() => request.abort(), STALLED_MS);
     }
-    return { content: new Blob(pieces), type: response.headers.get("Content-Type") ?? "" };
+    const content = new Blob(pieces);
+    pieces.forEach(free);
+    return { content, type: response.headers.get("Content-Type") ?? "" };
   } finally {
     clearTimeout(watch);
   }

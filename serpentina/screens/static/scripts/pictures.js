@@ -23,7 +23,9 @@ export function isCanvasFaithful() {
 export function encoded(source, width, height, type = "image/jpeg", quality = JPEG_QUALITY) {
   const pen = newCanvas(width, height);
   pen.drawImage(source, 0, 0, pen.canvas.width, pen.canvas.height);
-  return pen.canvas.convertToBlob({ type, quality });
+  const file = pen.canvas.convertToBlob({ type, quality });
+  pen.canvas.width = 0; // Frees its memory now.
+  return file;
 }
 
 /** The photo at the size that reading needs, or as it is if that cannot be made. @param {Blob} file */
