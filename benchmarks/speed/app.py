@@ -26,13 +26,12 @@ STOPWATCH = """([event, total]) => {
 
 def measure(scratch: Path) -> Iterator[Figure]:
     photo = phone_photo(scratch)
-    reading = median(milliseconds(read_table, photo) for _ in range(ROUNDS))
     with sync_playwright() as playwright, Server(scratch) as server:
         browser = start_browser(playwright)
         yield Figure("App: first load, on the wire", _first_load(browser, server.link), "kB", 1000)
         page = open_app(browser, server.link)
-        rounds = [waits(page, photo) for _ in range(ROUNDS)]
-        upload, correction = map(median, zip(*rounds, strict=True))
+        rounds = [(*waits(page, photo), _reading(page, photo)) for _ in range(ROUNDS)]
+        upload, correction, reading = map(median, zip(*rounds, strict=True))
         yield Figure("App: 12-megapixel photo to score on screen", upload, "ms", 1500)
         yield Figure(f"… against the warm reading, {reading:.0f} ms", upload / reading, "×", 3)
         yield Figure("App: a correction", correction, "ms", 300)
@@ -41,6 +40,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
         yield Figure(
             "App: until a second phone shows a deal, slowest of 7", max(delays), "ms", 2000
         )
+
+
+def _reading(page: Page, photo: Path) -> float:
+    """Once the browser has come to rest, and straight after another reading."""
+    page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    return [milliseconds(read_table, photo) for _ in range(2)][-1]
 
 
 def _first_load(browser: Browser, link: str) -> float:

@@ -53,7 +53,7 @@ def post(server: Server, route: str, content: bytes) -> None:
         connection.request("POST", f"/api/{route}", content, headers)
         answer = connection.getresponse()
         answer.read()
-        if answer.status not in (200, 204):
+        if answer.status != 200:
             raise RuntimeError(f"{route}: {answer.status}")
 
 

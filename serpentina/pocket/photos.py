@@ -24,7 +24,9 @@ class BrowserNetworks:
     async def run(self, network: Network, batch: Floats) -> list[Floats]:
         outputs = await self._run(network, np.ascontiguousarray(batch))
         return [
- np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape)) for output in outputs]
+            np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape))
+            for output in outputs
+        ]
 
 
 async def opened(photo: Any) -> Picture:

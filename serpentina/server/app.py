@@ -40,7 +40,8 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
     # Each query of a tap waits this long for its turn, while the app thinks for another phone.
     sys.setswitchinterval(SWITCH_SECONDS)
     database = Database(settings.database_file)
-    taps, uploads = Taps(database, settings), Uploads(database, SHIPPED_NETWORKS)
+    taps = Taps(database, settings)
+    uploads = Uploads(database, SHIPPED_NETWORKS, taps)
     return {
         "script_path": partial(page.mount, taps),
         "routes": [*page.routes(), *taps.routes, *uploads.routes, downloads.route(database)],

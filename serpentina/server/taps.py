@@ -33,6 +33,10 @@ class Taps:
         surroundings = Surroundings(language, self._links(url), self._lan_command)
         return self._screens.answer(device, exchange, surroundings).for_page(exchange.shown)
 
+    def answer_to(self, request: Request, exchange: Exchange) -> dict[str, Any]:
+        device, language = device_of(request.cookies), language_of(request.headers)
+        return self.answer(device, language, str(request.url), exchange)
+
     async def _exchange(self, request: Request) -> Response:
         """An answer of 200 says that every tap is stored."""
         # A form on another site cannot send this type.
@@ -45,8 +49,7 @@ class Taps:
         except ValidationError as error:
             logging.getLogger(__name__).warning("Taps that make no sense: %s", error)
             raise HTTPException(400) from error
-        asker = device_of(request.cookies), language_of(request.headers), str(request.url)
-        return JSONResponse(await run_in_threadpool(self.answer, *asker, exchange))
+        return JSONResponse(await run_in_threadpool(self.answer_to, request, exchange))
 
     def _links(self, url: str) -> tuple[str, ...]:
         here = urlsplit(url)

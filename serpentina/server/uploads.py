@@ -1,4 +1,4 @@
-"""Photos and backups coming in. The outcome goes to the device's screen, not into the answer."""
+"""Photos and backups coming in. The outcome goes to the device's screen, which is the answer."""
 
 import asyncio
 import logging
@@ -6,25 +6,28 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import unquote
 
+import cv2
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from scoring.errors import InputError
-from serpentina.screens import Arrival, Message, Screens
+from serpentina.screens import Arrival, Exchange, Message, Screens
 from serpentina.screens.errors import in_words
 from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
 from serpentina.server.gate import device_of
+from serpentina.server.taps import Taps
 from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
 from serpentina.storage.backup.merging import restore
 from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError, no_temporary_space
-from vision.draw import as_jpeg, reduced
+from vision.draw import as_jpeg
 from vision.errors import PhotoProblem
 from vision.networks import Networks, finished
 from vision.photo import open_photo
@@ -42,7 +45,9 @@ def scan(file: Path, networks: Networks) -> Scan:
 
 
 def _to_keep(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
-    small = reduced(photo.pixels, STORED_SIDE)
+    share = min(1, STORED_SIDE / max(photo.size))
+    # It shrinks so little that interpolating looks as good as averaging, and is far faster.
+    small = cv2.resize(photo.pixels, None, fx=share, fy=share, interpolation=cv2.INTER_LINEAR)
     scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
     return as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale
 
@@ -50,7 +55,8 @@ def _to_keep(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
 class Uploads:
     """Files wait on disk and are opened one at a time, so that memory never adds up."""
 
-    def __init__(self, database: Database, networks: Networks) -> None:
+    def __init__(self, database: Database, networks: Networks, taps: Taps) -> None:
+        self._taps = taps
         self._database, self._screens, self._networks = database, Screens(database), networks
         self._photo_queue, self._backup_queue = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self.routes = [
@@ -89,8 +95,12 @@ class Uploads:
             raise
         except InputError as error:
             arrival = error
-        await run_in_threadpool(self._screens.receive, device_of(request.cookies), message, arrival)
-        return Response(status_code=204)
+
+        def stored_and_drawn() -> dict[str, Any]:
+            self._screens.receive(device_of(request.cookies), message, arrival)
+            return self._taps.answer_to(request, Exchange([]))
+
+        return JSONResponse(await run_in_threadpool(stored_and_drawn))
 
 
 def _outcome(read: Callable[[Path], Arrival], file: Path) -> Arrival:

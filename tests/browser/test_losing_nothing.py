@@ -30,6 +30,11 @@ FIRST_UPLOAD_STALLS = """() => {
         window.sent = body;
     };
 }"""
+HOLD_THE_PICKED_FILE = """() => serpentina.root.addEventListener("change", (event) => {
+    const input = event.target;
+    event.stopPropagation();
+    window.handOver = () => input.dispatchEvent(new Event("change", { bubbles: true }));
+}, { capture: true, once: true })"""
 # The second click comes when the next screen is there, and is dated as a quick finger's would be.
 DOUBLE_TAP = """async (button) => {
     const { x, y, width, height } = button.getBoundingClientRect(), root = button.getRootNode();
@@ -128,11 +133,13 @@ def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
     expect(ana[".shutter"]).to_be_visible()
 
 
-def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana):
-    ana.page.evaluate("() => { File.prototype.arrayBuffer = () => Promise.reject(new Error()); }")
-    ana.send()
+def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana, tmp_path):
+    (gone := tmp_path / "photo.jpg").write_bytes(EXAMPLE_PHOTO.read_bytes())
+    ana.page.evaluate(HOLD_THE_PICKED_FILE)
+    ana.send(gone)
+    gone.unlink()
+    ana.page.evaluate("handOver()")
     expect(ana[".when-unreadable"]).to_be_visible()
-    ana.page.evaluate("delete File.prototype.arrayBuffer")
     ana.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
     ana.send(button="[data-local=pickAgain]")
     expect(ana[".total"]).to_have_text("14")

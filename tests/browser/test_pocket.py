@@ -119,7 +119,8 @@ def test_a_photo_taken_during_an_interrupted_download_is_read_when_that_ends(bro
     ana = Player(open_app(browser, own_site.link))
     expect(ana.note("interrupted")).to_be_visible()
     ana.send()
-    expect(ana[".when-reading"]).to_be_visible()
+    expect(ana[".sending"]).to_have_css("opacity", "1")
+    ana.page.wait_for_timeout(1000)
     ana.page.reload()
     expect(ana.note("interrupted")).to_be_visible()
     assert 0.5 < ana.page.locator("progress").evaluate("bar => bar.value") < 1

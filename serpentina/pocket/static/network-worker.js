@@ -1,6 +1,6 @@
 // Runs the networks. In a thread of its own, so that they load while Python starts.
 
-import { answerCalls, bytesOf, inSite, free } from "./calls.js";
+import { answerCalls, bytesOf, free, inSite } from "./calls.js";
 
 answerCalls(self, {
   /** @param {string[]} names @param {MessagePort} python */

@@ -41,6 +41,7 @@ export class Pocket {
     onProgress(file.size);
     await this.engine.call(kind, [message, file, kind === "photo" && (await sizeOf(file))], signal);
     this.onChange();
+    return undefined;
   }
 
   /** @param {string} html */

@@ -2,7 +2,7 @@
 // download goes on where it stopped, and a new release brings only what has changed.
 
 import { pause } from "../../screens/static/scripts/host.js";
-import { inSite, free } from "./calls.js";
+import { free, inSite } from "./calls.js";
 
 /** @typedef {{ id: string, files: Record<string, { hash: string, bytes: number }> }} Release */
 

@@ -33,7 +33,9 @@ export const server = {
       request.setRequestHeader("X-Message", encodeURIComponent(JSON.stringify(message)));
       request.upload.onprogress = ({ loaded }) => onProgress(loaded);
       request.onloadend = () =>
-        request.status === 204 ? resolve() : reject(troubleOf(request.status, request.responseText));
+        request.status === 200
+          ? resolve(JSON.parse(request.responseText))
+          : reject(troubleOf(request.status, request.responseText));
       signal.addEventListener("abort", () => request.abort());
       request.send(file);
     });

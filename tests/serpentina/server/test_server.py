@@ -82,7 +82,7 @@ def test_every_door_needs_the_key(keyed, method, path, headers):
     assert ask(keyed, method, path, headers | {"Cookie": cookies}).status in (
         101,
         200,
-        204,
+        200,
         400,
         404,
     )
@@ -135,7 +135,7 @@ def test_without_onnx_runtime_the_app_says_why_and_takes_typed_cards(tmp_path):
     (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
     with Server(tmp_path, PYTHONPATH=str(tmp_path)) as broken:
         phone = phone_at(broken)
-        assert upload(broken, phone, EXAMPLE_PHOTO.read_bytes()) == 204
+        assert upload(broken, phone, EXAMPLE_PHOTO.read_bytes()) == 200
         assert "did not load (DLL load failed)" in phone.text
         tap = {
             "message": {"id": "typed"},
@@ -178,7 +178,7 @@ def test_two_photos_at_a_cold_start_are_both_read(tmp_path):
     with Server(tmp_path) as cold, ThreadPoolExecutor() as pool:
         phones = [phone_at(cold), phone_at(cold)]
         statuses = pool.map(lambda one: upload(cold, one, EXAMPLE_PHOTO.read_bytes()), phones)
-        assert list(statuses) == [204, 204]
+        assert list(statuses) == [200, 200]
     assert [phone.cards for phone in phones] == [EXAMPLE_CARDS] * 2
 
 

@@ -11,7 +11,8 @@
  * @property {(taps: Tap[], shown: string, signal: AbortSignal) => Promise<Screen>} exchange
  *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,
- *   onProgress: (bytes: number) => void) => Promise<void>} upload
+ *   onProgress: (bytes: number) => void) => Promise<Screen | undefined>} upload
+ *   May bring the screen that follows, to save asking for it.
  */
 
 /** Why the host did not take something. All but a refusal may pass. */

@@ -23,6 +23,7 @@ export class Outbox {
   #restMs = 0;
   #lastSent = 0;
   #wake = () => {};
+  #abandonPoll = () => {};
   /** @type {(() => void)[]} */
   #refreshed = [];
 
@@ -48,8 +49,16 @@ export class Outbox {
     this.#wake();
   }
 
-  /** Resolves with the first screen that is asked for from now on. @returns {Promise<void>} */
-  refresh() {
+  /**
+   * Resolves with the first screen that is asked for from now on, or at once with one that has come
+   * another way. That is shown only if no tap has been made since.
+   * @param {Screen} [arrived] @returns {Promise<void>}
+   */
+  async refresh(arrived) {
+    if (arrived && !this.waiting.length && !this.#refreshed.length) {
+      this.#abandonPoll();
+      return this.#show(arrived);
+    }
     return new Promise((resolve) => {
       this.#refreshed.push(resolve);
       this.#wake();
@@ -61,7 +70,8 @@ export class Outbox {
     for (let patience = FIRST_PATIENCE_MS; ; ) {
       const request = new AbortController();
       const isPoll = !this.waiting.length && !this.#refreshed.length;
-      this.#wake = () => isPoll && request.abort("overtaken");
+      this.#abandonPoll = () => isPoll && request.abort("overtaken");
+      this.#wake = this.#abandonPoll;
       const timers = [
         setTimeout(() => request.abort("late"), patience),
         setTimeout(() => this.#note(this.trouble ?? new Trouble("offline")), SILENCE_MS),
@@ -87,9 +97,7 @@ export class Outbox {
       const taps = batch.map(({ tap }) => tap);
       const screen = await this.host.exchange(taps, this.#shown, signal);
       this.#forget(batch);
-      this.#shown = screen.digest;
-      this.#restMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
-      this.onScreen(screen);
+      this.#show(screen);
     } catch (error) {
       // What the host will never take must not hold up the taps behind it.
       if (Trouble.of(error).kind === "refused") this.#forget(batch);
@@ -97,6 +105,13 @@ export class Outbox {
     }
     this.#note(null);
     for (const resolve of this.#refreshed.splice(0, answered)) resolve();
+  }
+
+  /** @param {Screen} screen */
+  #show(screen) {
+    this.#shown = screen.digest;
+    this.#restMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
+    this.onScreen(screen);
   }
 
   /** @param {{ key: string }[]} batch */

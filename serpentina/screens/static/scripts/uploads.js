@@ -10,12 +10,13 @@ const RETRY_MS = 1500;
 const STALLED_MS = 15000;
 const READING_MS = 120000; // It may wait its turn behind other phones' photos.
 const SLOW_LINK_MS = 250;
+const KEEP_AFTER_MS = 300; // On a good link it has arrived by then, and keeping it would only slow that.
 const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
 const LARGEST_KEPT_BYTES = 150_000_000; // The host refuses more.
 const WAITING_STEPS = { offline: "waiting", "locked-out": "key", unstored: "held", refused: "refused" };
 
 export class Uploads {
-  /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController } | null} */
+  /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController, hasArrived?: true } | null} */
   #current = null;
 
   /**
@@ -33,22 +34,31 @@ export class Uploads {
     const kept = await keptPhoto.get();
     if (!kept || this.#current) return;
     if (kept.file) this.sendPhoto(kept.file, seen);
-    else this.#deliver(new Blob([kept.bytes]), kept.message, this.#begin("photo", kept.message));
+    else this.#deliver({ file: new Blob([kept.bytes]) }, kept.message, this.#begin("photo", kept.message));
   }
 
   /** @param {Blob | Promise<Blob>} picked @param {object} seen */
   async sendPhoto(picked, seen) {
     const message = newMessage(seen);
     const dropped = this.#begin("photo", message);
+    const isWaiting = () => this.#current?.message === message && !this.#current.hasArrived;
     try {
       const file = await picked;
+      const photo = { file };
+      await new Promise((keepNow) => {
+        this.#deliver(photo, message, dropped, keepNow);
+        setTimeout(keepNow, KEEP_AFTER_MS);
+      });
+      if (!isWaiting() || file.size > LARGEST_KEPT_BYTES) return;
       // A copy, since the file may change on disk while the photo waits.
-      const bytes = file.size > LARGEST_KEPT_BYTES ? null : await file.arrayBuffer();
-      if (dropped.aborted) return;
-      if (bytes) keptPhoto.put({ message, bytes });
-      this.#deliver(bytes ? new Blob([bytes]) : file, message, dropped);
+      const bytes = await file.arrayBuffer();
+      if (!isWaiting()) return;
+      keptPhoto.put({ message, bytes });
+      if (photo.file === file) photo.file = new Blob([bytes]);
     } catch {
-      if (!dropped.aborted) this.#end("unreadable");
+      if (!isWaiting()) return;
+      this.drop();
+      this.#end("unreadable");
     }
   }
 
@@ -63,8 +73,7 @@ export class Uploads {
     }
     try {
       const onProgress = (/** @type {number} */ sent) => this.show("restoring", { sent: sent / file.size });
-      await this.host.upload("backup", message, file, dropped, onProgress);
-      await this.outbox.refresh();
+      await this.outbox.refresh(await this.host.upload("backup", message, file, dropped, onProgress));
       if (!dropped.aborted) this.#end("");
     } catch (error) {
       if (!dropped.aborted) this.#end("refused", Trouble.of(error).message);
@@ -95,19 +104,18 @@ export class Uploads {
     this.show(step, { reason });
   }
 
-  /** @param {Blob} original @param {Message} message @param {AbortSignal} dropped */
-  async #deliver(original, message, dropped) {
-    /** @type {{ file: Blob, shrinking?: Promise<Blob> }} */
-    const photo = { file: original };
+  /** @param {{ file: Blob }} photo @param {Message} message @param {AbortSignal} dropped @param {Function} [onDelay] */
+  async #deliver(photo, message, dropped, onDelay) {
     while (!dropped.aborted) {
       const sent = photo.file;
       try {
         // Taps made before the photo arrive before it.
         if (this.outbox.waiting.length) await Promise.race([this.outbox.refresh(), pause(RETRY_MS)]);
         if (this.outbox.waiting.length) throw this.outbox.trouble;
-        await this.#attempt(photo, message, dropped);
+        const screen = await this.#attempt(photo, message, dropped);
+        if (this.#current?.message === message) this.#current.hasArrived = true;
         keptPhoto.drop();
-        await this.outbox.refresh();
+        await this.outbox.refresh(screen);
         if (!dropped.aborted) this.#end("");
         return;
       } catch (error) {
@@ -117,6 +125,7 @@ export class Uploads {
           keptPhoto.drop();
           return this.#end("refused", reason);
         }
+        onDelay?.();
         this.show(WAITING_STEPS[kind], { reason });
         await pause(RETRY_MS);
       }
@@ -145,7 +154,7 @@ export class Uploads {
       attempt.abort();
     }, SLOW_LINK_MS);
     try {
-      await this.host.upload("photo", message, file, attempt.signal, (sent) => {
+      return await this.host.upload("photo", message, file, attempt.signal, (sent) => {
         left = file.size - sent;
         clearTimeout(watch);
         watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : READING_MS);

@@ -105,7 +105,7 @@ export class View {
       this.root.dataset.busy = step;
       this.#cover();
     });
-    this.root.style.setProperty("--sent", `${100 * sent}%`);
+    this.#find(".meter").style.setProperty("--sent", `${100 * sent}%`);
     for (const line of this.root.querySelectorAll(".overlay .reason")) line.textContent = reason;
   }
 
