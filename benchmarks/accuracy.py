@@ -106,7 +106,8 @@ def shortfalls(
 
 def differences(here: list[Outcome], in_browser: list[Outcome]) -> Iterator[str]:
     """Of the folder's tables as they are. The degraded ones are held to their floor."""
-    for ours, theirs in zip(here, in_browser, strict=True):
+    clean = [outcome for outcome in in_browser if not outcome.group.startswith("degraded")]
+    for ours, theirs in zip(here, clean, strict=True):
         if "tables" in ours.group and ours.read != theirs.read:
             yield f"{ours.photo}: {theirs.read} in the browser, and {ours.read} here"
 
@@ -128,10 +129,11 @@ def main(
     if not folder and not rendered:
         raise typer.BadParameter("give a labelled folder, --rendered, or both")
     reader, missed = LocalReader(OnnxNetworks(models)), list[str]()
-    outcomes = list(measure_folder(folder, reader, degraded or check)) if folder else []
+    is_degraded = degraded or check
+    outcomes = list(measure_folder(folder, reader, is_degraded and not pocket)) if folder else []
     if folder and pocket:
         with pocket_reader() as in_browser:
-            here, outcomes = outcomes, list(measure_folder(folder, in_browser, degraded or check))
+            here, outcomes = outcomes, list(measure_folder(folder, in_browser, is_degraded))
         missed += differences(here, outcomes)
         print(f"Tables that the two editions read differently: {len(missed)}\n")
     outcomes += measure_rendered(rendered, seed, reader) if rendered else []

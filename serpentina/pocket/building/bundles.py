@@ -61,7 +61,7 @@ def _compiled(archives: Files, pyodide: Files, importable: Files, cache: Path) -
             run([program("node"), "compile.mjs", *archives], work, PocketProblem.COMPILING_FAILED)
             done = {name: (work / "python" / name).read_bytes() for name in archives}
             (work / "done").write_bytes(zipped(done, False))
-            for outdated in cache.glob(f"{min(archives)}.*"):
+            for outdated in {*cache.glob(f"{min(archives)}.*")} - {kept}:
                 outdated.unlink(missing_ok=True)
             (work / "done").replace(kept)
     return unzipped(kept.read_bytes())
