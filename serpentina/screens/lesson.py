@@ -59,8 +59,20 @@ def wanted(game: Practice) -> tuple[Card, ...]:
 
 
 def advance(game: Practice) -> None:
-    game.step = min(game.step + 1, len(STEPS) - 1)
-    game.deal.played, game.deal.is_split = PLAYS[: STEPS[game.step].played], game.deal.is_sorted
+    _go_to(game, min(game.step + 1, len(STEPS) - 1))
+
+
+def step_back(game: Practice) -> None:
+    """What the earlier step asks for is asked for again."""
+    undone = {step.asks for step in STEPS[game.step - 1 :]}
+    game.deal.give = () if "give" in undone else game.deal.give
+    game.deal.show = () if "show" in undone else game.deal.show
+    _go_to(game, game.step - 1)
+
+
+def _go_to(game: Practice, step: int) -> None:
+    game.step = step
+    game.deal.played, game.deal.is_split = PLAYS[: STEPS[step].played], game.deal.is_sorted
     game.move_on()
 
 

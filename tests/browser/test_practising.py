@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from serpentina.screens import lesson
+from tests.harness import LAPTOP, PHONE
 
 
 def test_the_guided_deal_needs_no_scrolling(ana):
@@ -30,3 +31,29 @@ def test_a_deal_against_the_app_survives_a_reload_and_ends_in_its_review(ana):
     expect(ana[".par"]).to_contain_text("par")
     ana.sees("A good split")
     expect(ana["main"]).not_to_contain_text("Judging")
+
+
+def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
+    ana = join(**LAPTOP)
+    ana.tap("Play against the app")
+    ana["[name=role][value=defender]"].check()
+    ana.button("Deal").focus()
+    ana.press("Enter")
+    for _ in range(6):
+        expect(ana[".playable:focus"]).to_be_visible()
+        ana.press("Enter")
+    expect(ana.focused).to_have_text("Review")
+
+
+def test_sideways_a_game_can_be_begun_and_a_tapped_line_brings_its_board(join):
+    ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
+    ana.tap("Play against the app")
+    expect(ana[".dialog .primary"]).to_be_in_viewport(ratio=1)
+    ana.tap("Cancel")
+    ana.photograph()
+    ana.tap("Review")
+    if ana["[data-do=set_start]"].count():
+        ana.tap(ana["[data-do=set_start]"].first)
+    ana.tap(ana[".turn .line"].last)
+    for mark in ("played", "better"):
+        expect(ana[f".board .{mark}"]).to_be_in_viewport(ratio=0.9)

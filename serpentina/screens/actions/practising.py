@@ -27,6 +27,12 @@ def read_on(device: Device) -> None:
         lesson.advance(device.game)
 
 
+@action(Target.GAME)
+def read_back(device: Device) -> None:
+    if device.game.step:
+        lesson.step_back(device.game)
+
+
 @action(Target.NOTHING)
 def practise(
     device: Device, length: Literal["deal", "match"], role: Role, strength: Strength, runs: Runs
@@ -47,6 +53,7 @@ def take_card(device: Device, rank: Rank, suit: Suit) -> None:
         return
     elif not deal.is_split and card in deal.nine:
         deal.sort(card)
+        game.move_on()  # Or a hint that is still on its way would undo this.
     elif card in deal.position.legal:
         deal.played += (card,)
         game.move_on()

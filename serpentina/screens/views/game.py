@@ -28,9 +28,10 @@ class GameView:
         you, app = words("game.you"), words("game.app")
         self.names = (app, you) if game.seat else (you, app)
         self.name_of = {role: self.names[player_in(self.number, role)] for role in Role}
-        self.combinations, self.points = (
+        self.points = self.deal.points(game.runs)
+        self.combinations = sorted(  # The newest first, since the hand may cover the others.
             self.deal.combinations(game.runs),
-            self.deal.points(game.runs),
+            key=lambda found: -max(map(self.deal.played.index, found.cards)),
         )
         self.is_splitting = not self.deal.is_split and self.deal.role is Role.DIRECTOR
         self.can_tap = bool(self.step.asks) if self.step else self.deal.is_players_turn
@@ -81,16 +82,22 @@ class GameView:
         if game.wants_hint or not deal.is_players_turn:
             return say("game.thinking" if deal.is_split or game.wants_hint else "game.splitting")
         if self.is_splitting:
-            if game.hint and deal.is_sorted and {*game.hint} == {*deal.give}:
+            if game.hint:
                 return say("game.split_hint", count=round(game.expected))
             return say(
                 f"game.{'give' if len(deal.give) < PART else 'split' if deal.is_sorted else 'show'}"
             )
         if game.hint:
             return say("game.card_hint", card=game.hint[0].pretty, count=round(game.expected))
-        if not lead:
-            return say(f"game.lead_as_{deal.role}")
-        can_follow = deal.position.legal[0].follows(lead)
+        if game.origin and len(deal.played) == game.origin.turn:
+            return f"{say(f'game.retry_as_{deal.role}')} {self._task()}"
+        return self._task()
+
+    def _task(self) -> str:
+        position, say = self.deal.position, self._words
+        if not (lead := position.lead):
+            return say(f"game.lead_as_{self.deal.role}")
+        can_follow = position.legal[0].follows(lead)
         return say("game.answer" if can_follow else "game.any_answer", lead=lead.pretty)
 
     def _ending(self) -> str:

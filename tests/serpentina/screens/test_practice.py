@@ -26,6 +26,13 @@ def begin(phone, length="deal", role="director", strength="easy"):
     return phone.tap("Deal", length=length, role=role, strength=strength).wait()
 
 
+def do_as_taught(phone):
+    game = phone.state.game
+    sorted_out = () if game.deal.is_split else game.deal.give + game.deal.show
+    wanted = [card for card in lesson.wanted(game) if card not in sorted_out]
+    return take(phone, wanted[0]) if wanted else phone.do("read_on")
+
+
 def play_out(phone):
     while not (deal := phone.wait().state.game.deal).is_over:
         if deal.is_split:
@@ -40,9 +47,7 @@ def test_the_lesson_is_a_legal_deal_that_meets_every_rule(database, language):
     phone, said = Phone(database, language=language).do("learn"), set()
     while (game := phone.state.game).step < len(lesson.STEPS) - 1:
         said.add(phone.text)
-        sorted_out = () if game.deal.is_split else game.deal.give + game.deal.show
-        wanted = [card for card in lesson.wanted(game) if card not in sorted_out]
-        take(phone, wanted[0]) if wanted else phone.do("read_on")
+        do_as_taught(phone)
     assert len(said) > len(lesson.STEPS)
     assert not game.deal.position.revoked_turns
     scored = score(laid_out(game.deal.played, game.deal.start))
@@ -58,6 +63,28 @@ def test_the_lesson_says_why_a_card_is_not_taken(phone):
     take(phone, "7H").tap("Next", "Next", "Next")
     assert "2♠ does not follow K♦" in take(phone, "2S").text
     assert "lay 2♠" in take(phone, "AD").tap("Play", "Learn the game").text
+
+
+def test_stepping_back_through_the_lesson_shows_each_screen_as_it_was(phone):
+    screens = {}
+    phone.do("learn")
+    while (step := phone.state.game.step) < len(lesson.STEPS) - 1:
+        screens.setdefault(step, phone.html)
+        do_as_taught(phone)
+    for step in reversed(screens):
+        assert phone.do("read_back").html == screens[step]
+
+
+def test_a_hint_that_comes_late_leaves_the_players_own_split_alone(phone):
+    question = thinking.question_in(begin(phone).tap("Hint").state)
+    card = phone.state.game.deal.nine[0]
+    assert question
+    assert take(phone, card).wait().state.game.deal.give == (card,)
+
+
+def test_a_finished_game_can_be_found_again(phone):
+    play_out(begin(phone)).tap("Rules", "The last game against the app", "Review")
+    assert "scored, par" in phone.text
 
 
 @pytest.mark.parametrize("role", ["director", "defender"])

@@ -44,6 +44,14 @@ def test_a_review_says_that_it_stops_at_a_revoke(phone):
     assert "2 scored, par 7" in text
     assert "The review stops at card" in text
     assert "No play changed" not in text
+    assert text.index("could have followed") < text.index("2 scored")
+
+
+def test_the_account_of_a_match_adds_up_past_a_revoke(phone):
+    typed(phone.start(), EARLY_REVOKE).tap("Review").do("set_start", cell="0").do("back").record()
+    text = phone.do("go", page="review").text
+    assert "Par 7 0 Scored 2 0 Lost as Director 0 0 Given away as Defender 0 0" in text
+    assert "Change after not following -5 0" in text
 
 
 def test_a_turning_point_names_who_lost_what_and_agreed_points_are_named(phone):
@@ -76,12 +84,13 @@ def test_a_match_is_reviewed_in_one_tap_and_a_play_tried_again(phone):
     match = phone.enter(99).enter(99).match
     text = phone.tap("Review the match").text
     assert "Where did" not in text
-    assert "only points: deals 8" in text
+    assert "only points: 8" in text
     assert text.count("Try again") == 6
 
     game = phone.tap("Try again").state.game
     assert len(game.deal.played) == game.origin.turn
     assert "Take back" not in phone.text
+    assert f"you play the {game.deal.role.title()}'s cards" in phone.text
     while not phone.wait().state.game.deal.is_over:
         take(phone, *phone.tap("Hint").wait().state.game.hint)
     assert phone.state.game.deal.points(game.runs) == game.origin.best

@@ -11,12 +11,14 @@ const FOCUS_ORDER = [
 ];
 
 /** @param {Element | null} element @returns {element is HTMLElement} */
-const isReachable = (element) => Boolean(element?.getClientRects().length && !element.closest("[inert]"));
+const isReachable = (element) => Boolean(element?.getClientRects().length && !element.closest("[inert], :disabled"));
 
 export class Focus {
   isByKeyboard = false;
   /** @type {Element | null} */
   #beforeOverlay = null;
+  /** Where focus was put for want of a better place, as while the app thinks. @type {Element | null} */
+  #parked = null;
 
   /** @param {ShadowRoot} root */
   constructor(root) {
@@ -32,10 +34,13 @@ export class Focus {
     change();
     const hasOpened = !wasCovered && this.#isCovered();
     if (hasOpened) this.#beforeOverlay = before;
-    if (isReachable(this.root.activeElement) || !(this.isByKeyboard || this.#isCovered())) return;
+    const now = this.root.activeElement;
+    if ((isReachable(now) && now !== this.#parked) || !(this.isByKeyboard || this.#isCovered())) return;
     const opener = wasCovered && !this.#isCovered() && !this.root.querySelector(".dock") ? [this.#beforeOverlay] : [];
     const wanted = FOCUS_ORDER.flatMap((selector) => [...this.root.querySelectorAll(selector)]);
-    [...opener, ...wanted].find(isReachable)?.focus({ preventScroll: !this.isByKeyboard });
+    const next = [...opener, ...wanted].find(isReachable);
+    next?.focus({ preventScroll: !this.isByKeyboard });
+    this.#parked = next?.matches("main") ? next : null;
   }
 
   #isCovered() {
@@ -45,6 +50,7 @@ export class Focus {
   /** @param {boolean} isKeyboard */
   #noteInput(isKeyboard) {
     this.isByKeyboard = isKeyboard;
+    if (!isKeyboard) this.#parked = null;
   }
 }
 

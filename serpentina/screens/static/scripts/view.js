@@ -223,6 +223,8 @@ export class View {
       card.classList.toggle("lit", place in places);
       for (const how of ["played", "better"]) card.classList.toggle(how, places[place] === how);
     }
+    // On a phone held sideways there is no room to pin it.
+    if (line) this.root.querySelector(".pinned .board")?.scrollIntoView({ block: "nearest" });
   }
 
   #goBack() {
