@@ -16,7 +16,7 @@ async def true_corners(photo: Picture, boxes: list[Quad], networks: Networks) ->
     for _ in range(PASSES):
         if not moving:
             break
-        crops = np.stack([CORNER_FRAME.cut(photo, quads[index]) for index in moving])
+        crops = (CORNER_FRAME.cut(photo, quads[index]) for index in moving)
         (offsets,) = await networks.run(Network.CORNERS, crops)
         unsettled = []
         for index, offset in zip(moving, offsets, strict=True):

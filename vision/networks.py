@@ -1,6 +1,6 @@
 """What `vision` asks of whoever runs its networks."""
 
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from enum import IntEnum, StrEnum
 from typing import Any, Protocol, TypeVar
 
@@ -26,8 +26,11 @@ class FaceKind(IntEnum):
 
 
 class Networks(Protocol):
-    async def run(self, network: Network, batch: Floats) -> list[Floats]:
-        """The network's outputs, in their order. A browser can only give them later."""
+    async def run(self, network: Network, inputs: Iterable[Floats]) -> list[Floats]:
+        """The network's outputs in their order, each with a row for each input.
+
+        A browser can only give them later, but starts on the first inputs while more are cut.
+        """
 
 
 def finished(reading: Coroutine[Any, Any, Result]) -> Result:

@@ -80,13 +80,13 @@ class Recogniser:
         return [*await self._faces(quads), *await self._indices(quads)]
 
     async def _faces(self, quads: list[Quad]) -> _Logits:
-        crops = np.stack([FACE_FRAME.cut(self.photo, self._as_printed(quad)) for quad in quads])
+        crops = (FACE_FRAME.cut(self.photo, self._as_printed(quad)) for quad in quads)
         ranks, suits, kinds, ends = await self.networks.run(Network.FACE, crops)
         return [kinds, ranks, suits, ends]
 
     async def _indices(self, quads: list[Quad]) -> _Logits:
         ends = [turned(self._as_printed(quad), quarters) for quad in quads for quarters in (0, 2)]
-        crops = np.stack([INDEX_FRAME.cut(self.photo, index_corner(end)) for end in ends])
+        crops = (INDEX_FRAME.cut(self.photo, index_corner(end)) for end in ends)
         outputs = await self.networks.run(Network.INDEX, crops)
         return [output.reshape(len(quads), -1, output.shape[1]) for output in outputs]
 

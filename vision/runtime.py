@@ -2,8 +2,11 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
@@ -23,8 +26,8 @@ class OnnxNetworks:
         self._sessions: dict[Network, Any] = {}
         self._loading = threading.Lock()
 
-    async def run(self, network: Network, batch: Floats) -> list[Floats]:
-        session = self._session(network)
+    async def run(self, network: Network, inputs: Iterable[Floats]) -> list[Floats]:
+        session, batch = self._session(network), np.stack(list(inputs))
         return list(session.run(None, {session.get_inputs()[0].name: batch}))
 
     def load_all(self) -> None:

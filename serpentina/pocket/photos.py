@@ -1,5 +1,7 @@
 """Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,18 +17,23 @@ from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
 from vision.reading import survey
 
 MAX_MEGAPIXELS = 110  # A browser holds the whole picture for a moment, at 4 bytes a pixel.
+CROPS_AT_A_TIME = 3  # The networks have a thread of their own, which works while more are cut.
 
 
 class BrowserNetworks:
     def __init__(self, run: Any) -> None:
         self._run = run
 
-    async def run(self, network: Network, batch: Floats) -> list[Floats]:
-        outputs = await self._run(network, np.ascontiguousarray(batch))
-        return [
-            np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape))
-            for output in outputs
-        ]
+    async def run(self, network: Network, inputs: Iterable[Floats]) -> list[Floats]:
+        rest, running = iter(inputs), []
+        while batch := list(islice(rest, CROPS_AT_A_TIME)):
+            running.append(self._run(network, np.ascontiguousarray(batch)))
+        batches = [map(_as_array, await outputs) for outputs in running]
+        return [np.concatenate(output) for output in zip(*batches, strict=True)]
+
+
+def _as_array(output: Any) -> Floats:
+    return np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape))
 
 
 async def opened(photo: Any) -> Picture:

@@ -1,5 +1,6 @@
 // A photo as `photos.py` asks for it.
 
+import { pause } from "../../screens/static/scripts/host.js";
 import { encoded, isCanvasFaithful, newCanvas } from "../../screens/static/scripts/pictures.js";
 import { free } from "./calls.js";
 
@@ -46,6 +47,7 @@ export class Photo {
   /** @param {number} width @param {number} height @param {number} quality */
   async encoded(width, height, quality) {
     const { canvas } = /** @type {OffscreenCanvasRenderingContext2D} */ (this.#pen);
+    await pause(0); // Until Python waits for the detector.
     const jpeg = encoded(canvas, width, height, "image/jpeg", quality);
     canvas.width = 0; // Frees its memory now.
     return (await jpeg).arrayBuffer();
