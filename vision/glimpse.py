@@ -62,6 +62,11 @@ class Glimpse:
         return self.is_card * self.has_index * float(self.by_indices.max())
 
     @cached_property
+    def agreement(self) -> float:
+        """The chance that both corners show the likeliest name, whatever lies between them."""
+        return float(self.glyphs[:, :_NONE].prod(0).max() * self.index_suits.prod(0).max())
+
+    @cached_property
     def has_figure(self) -> float:
         return float(self.face_ranks[COURTS].sum())
 

@@ -60,10 +60,12 @@ class Search:
             self._has_looked_closer = True
             await self._take(await detect(self.photo, self.networks, CLOSER_SIDE))
 
-    async def look_at(self, places: Iterable[Quad]) -> None:
-        await self._take(
-            [Box(place, EXPECTED_SCORE) for place in places if self._is_in_view(place)]
-        )
+    async def look_at(self, cells: Iterable[Quad]) -> None:
+        """In an empty cell of the table, an unsure card serves the player better than a gap."""
+        if not self.is_foreign_deck:
+            self.foreign = []  # So these may be French too.
+            boxes = [Box(cell, EXPECTED_SCORE) for cell in cells if self._is_in_view(cell)]
+            await self._take(boxes, one_witness_will_do=True)
 
     async def _zoom_in(self) -> None:
         corners = np.concatenate(self.quads)
@@ -75,7 +77,7 @@ class Search:
             [Box(box.quad + np.array([left, top], np.float32), box.score) for box in boxes]
         )
 
-    async def _take(self, boxes: list[Box]) -> None:
+    async def _take(self, boxes: list[Box], one_witness_will_do: bool = False) -> None:
         boxes = [box for box in boxes if self._is_new(box.quad)]
         glimpses = await self._recogniser.glimpses([box.quad for box in boxes])
         # Of two cards in one place, the one on top has both its indices in view.
@@ -86,7 +88,8 @@ class Search:
         for box, glimpse in judged:
             if not (self._is_in_view(glimpse.quad) and self._is_new(glimpse.quad)):
                 continue
-            if _is_believed(box, glimpse) and len(self.found) < len(DECK):
+            is_card = _is_believed(box, glimpse) or (one_witness_will_do and _has_witness(glimpse))
+            if is_card and len(self.found) < len(DECK):
                 self.found.append(glimpse)
             elif box.score > FAIR_SCORE and glimpse.is_foreign > MORE_LIKELY_THAN_NOT:
                 self.foreign.append(glimpse)
@@ -102,6 +105,12 @@ class Search:
 def _is_believed(box: Box, glimpse: Glimpse) -> bool:
     is_vetoed = glimpse.is_card < LEAST_LIKE_A_CARD or glimpse.has_index < LEAST_LIKE_AN_INDEX
     return not is_vetoed and _belief(box, glimpse) > MORE_LIKELY_THAN_NOT
+
+
+def _has_witness(glimpse: Glimpse) -> bool:
+    """Two plain indices round a strange picture, or a plain face whose indices are covered."""
+    by_face = glimpse.is_card * (1 - glimpse.lacks_index)
+    return glimpse.agreement > CLEAR or by_face > MORE_LIKELY_THAN_NOT
 
 
 def _belief(box: Box, glimpse: Glimpse) -> float:

@@ -10,7 +10,9 @@ from vision.detector import Box
 from vision.geometry import rectangle
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
-from vision.reading import survey
+from vision.reading import Survey, survey
+
+PHOTO = OpenCvPicture(np.zeros((240, 320, 3), np.uint8))
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def surveyed(monkeypatch):
         monkeypatch.setattr(search, "detect", AsyncMock(return_value=boxes))
         looking = AsyncMock(side_effect=lambda quads: [by_place[q.tobytes()] for q in quads])
         monkeypatch.setattr(search.Recogniser, "glimpses", looking)
-        return finished(survey(OpenCvPicture(np.zeros((240, 320, 3), np.uint8)), networks=None))
+        return finished(survey(PHOTO, networks=None))
 
     return done
 
@@ -47,3 +49,21 @@ def test_a_foreign_deck_gives_no_cards_and_is_named(surveyed):
     found = surveyed(*foreign, glimpse_of("8H", quad=at(180)))
     assert (found.cards(), found.refusal.code) == ([], "foreign_suits")
     assert len(surveyed(foreign[0], glimpse_of("8H", quad=at(180))).cards()) == 1
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_taken"),
+    [
+        ({"index": "5H", "is_card": 0.1}, True),
+        ({"index": "noneH", "in_view": (0.1, 0.1)}, True),
+        ({"index": "5H", "other_end": "6H", "is_card": 0.1}, False),
+        ({"index": "noneH"}, False),
+    ],
+    ids=["strange picture", "covered indices", "indices that differ", "a joker"],
+)
+def test_in_an_empty_cell_one_witness_makes_an_unsure_card(shown, is_taken, monkeypatch):
+    glimpse = glimpse_of(**shown, quad=at(160))
+    monkeypatch.setattr(search.Recogniser, "glimpses", AsyncMock(return_value=[glimpse]))
+    looking = search.Search(PHOTO, networks=None)
+    finished(looking.look_at([glimpse.quad]))
+    assert [seen.unsure for seen in Survey(looking.found, [], 1).cards()] == [True] * is_taken
