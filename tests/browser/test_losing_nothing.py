@@ -134,6 +134,10 @@ def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
 
 
 def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana, tmp_path):
+    # A file that is gone looks empty too. After this one, the host is awake and quick to say so.
+    ana.send(b"")
+    expect(ana["main"]).to_contain_text("The file is empty.")
+    ana.tap("Close")
     (gone := tmp_path / "photo.jpg").write_bytes(EXAMPLE_PHOTO.read_bytes())
     ana.page.evaluate(HOLD_THE_PICKED_FILE)
     ana.send(gone)

@@ -15,6 +15,9 @@ const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
 const LARGEST_KEPT_BYTES = 150_000_000; // The host refuses more.
 const WAITING_STEPS = { offline: "waiting", "locked-out": "key", unstored: "held", refused: "refused" };
 
+/** Throws if a picked file has changed or gone. One that is gone may claim to be empty. @param {Blob} file */
+const probe = (file) => (file.size ? file.slice(0, 1) : file).arrayBuffer();
+
 export class Uploads {
   /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController, hasArrived?: true } | null} */
   #current = null;
@@ -44,6 +47,7 @@ export class Uploads {
     const isWaiting = () => this.#current?.message === message && !this.#current.hasArrived;
     try {
       const file = await picked;
+      await probe(file);
       const photo = { file };
       await new Promise((keepNow) => {
         this.#deliver(photo, message, dropped, keepNow);
@@ -67,7 +71,7 @@ export class Uploads {
     const message = newMessage(seen);
     const dropped = this.#begin("backup", message);
     try {
-      await file.slice(0, 1).arrayBuffer();
+      await probe(file);
     } catch {
       return this.#end("unreadable");
     }
