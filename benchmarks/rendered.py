@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from benchmarks.judging import Cards, Outcome, judge_scene, judge_table
 from benchmarks.readers import Reader
 from models.training.render import layouts, surfaces
-from models.training.render.art import Art, load_art
+from models.training.render.art import HELD_OUT_LETTERS, Art, load_art
 from models.training.render.camera import View
 from models.training.render.chance import Chance
 from models.training.render.layouts import Spacing
 from models.training.render.scenes import Odd, Setting, render
-from models.training.render.style import HELD_OUT_LETTERS, Style, choose_style
+from models.training.render.style import Style, choose_style
 from scoring.cards import DECK, Card, Rank
 from scoring.table import COLUMNS, ROWS, SIZE
 from vision.draw import as_jpeg

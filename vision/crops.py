@@ -38,7 +38,7 @@ class Frame:
 
 CORNER_FRAME = Frame(64, 64, margin=0.19)
 FACE_FRAME = Frame(64, 96, margin=0.05)
-INDEX_FRAME = Frame(48, 72, margin=0)
+INDEX_FRAME = Frame(64, 96, margin=0)
 INDEX_CORNER = UNIT_SQUARE * 0.415 - 0.055  # Of a card, with a little of the table round it.
 
 

@@ -117,3 +117,9 @@ def rectangle(x: Any, y: Any, width: Any, height: Any, angle: Any = 0.0) -> Quad
     offsets = np.multiply.outer(width, across) + 1j * np.multiply.outer(height, down)
     corners = offsets * np.exp(1j * angle)[..., None] + np.asarray(x + 1j * y)[..., None]
     return np.stack([corners.real, corners.imag], -1).astype(np.float32)
+
+
+def around(one: Quad, other: Quad) -> Quad:
+    """The first quad, stretched until it holds the other too."""
+    both = np.vstack([UNIT_SQUARE, project(homography(one, UNIT_SQUARE), other)])
+    return project(homography(UNIT_SQUARE, one), both.min(0) + UNIT_SQUARE * np.ptp(both, axis=0))

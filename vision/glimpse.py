@@ -18,7 +18,11 @@ FACE_WEIGHT = 0.8
 FIGURE_WEIGHT = 0.55  # A figure sways the odds between courts by 2 to 1 at most.
 # A narrow letter passes for a number, so there the face has the say: a number card has no figure.
 LOOKALIKES = {"8": "B", "10": "Kn", "5": "S", "6": "G", "2": OTHER_LETTER}
-LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.03, 0.002
+LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.05, 0.002
+# An index's pip is small, so both its copies may pass for the other suit of that colour.
+TWIN_SUIT_CHANCE = 0.05
+# The face tells the suit far better by large pips than by what stands beside a figure.
+PIPS_FALLIBILITY, FIGURE_FALLIBILITY = 0.003, 0.15
 NUMBERS = slice(Rank.TWO - 1, Rank.TEN)
 COURTS = slice(Rank.JACK - 1, Rank.KING)
 _NONE, _OTHER = GLYPHS.index(NO_INDEX), GLYPHS.index(OTHER_LETTER)
@@ -88,7 +92,9 @@ class Glimpse:
         mistaken = LOOKALIKE_CHANCE * glyphs[:, _NUMBERS_LIKE]
         glyphs[:, _NUMBERS_LIKE] -= mistaken
         glyphs[:, _LETTERS_LIKE] += mistaken
-        named = self.index_suits[:, :, None] * glyphs[:, None, :]
+        twins = self.index_suits[:, ::-1]  # Clubs and spades are the first suit and the last.
+        suits = (1 - TWIN_SUIT_CHANCE) * self.index_suits + TWIN_SUIT_CHANCE * twins
+        named = suits[:, :, None] * glyphs[:, None, :]
         named *= (self.in_view**2 * (1 - INDEX_FALLIBILITY))[:, None, None]
         named += (1 - named.sum((1, 2), keepdims=True)) / named[0].size
         both = float(self.readable.min())
@@ -96,16 +102,27 @@ class Glimpse:
         return np.asarray(together / together.sum())
 
     @cached_property
+    def glyph(self) -> str:
+        """The likeliest, by the indices alone."""
+        return GLYPHS[int(self.by_indices.sum(0).argmax())]
+
+    @cached_property
     def by_face(self) -> Floats:
-        """Suit × rank. Weak beside the indices, which have the last word."""
+        """Suit × rank, with all courts alike. Weak beside the indices, which have the last word."""
         ranks = self.face_ranks.copy()
-        courts = ranks[COURTS]
-        figure, no_figure = courts / courts.sum(), 1 - courts.sum()
-        ranks[COURTS] = courts.sum() / len(courts)
-        ranks, suits = (
-            ((1 - FACE_FALLIBILITY) * chances + FACE_FALLIBILITY / len(chances)) ** FACE_WEIGHT
-            for chances in (ranks, self.face_suits)
-        )
-        ranks[COURTS] *= 1 + FIGURE_WEIGHT * (figure - figure.mean()) * len(courts) / 2
-        ranks[NUMBERS] *= max(no_figure**2, LEAST_FOR_NUMBERS)
+        ranks[COURTS] = ranks[COURTS].mean()
+        ranks = _weakened(ranks, FACE_FALLIBILITY)
+        suits = _weakened(self.face_suits, PIPS_FALLIBILITY + FIGURE_FALLIBILITY * self.has_figure)
+        ranks[NUMBERS] *= max((1 - self.has_figure) ** 2, LEAST_FOR_NUMBERS)
         return np.outer(suits, ranks)
+
+    @cached_property
+    def by_figure(self) -> Floats:
+        """For each rank, how much the figure speaks for it rather than for another court."""
+        figure, sway = self.face_ranks[COURTS] / self.has_figure, np.ones(len(Rank))
+        sway[COURTS] += FIGURE_WEIGHT * (figure - figure.mean()) * len(figure) / 2
+        return sway
+
+
+def _weakened(chances: Floats, fallibility: float) -> Floats:
+    return np.asarray(((1 - fallibility) * chances + fallibility / len(chances)) ** FACE_WEIGHT)

@@ -30,7 +30,7 @@ ALPHABETS = {
     "English": Alphabet({"A": 0.95, "1": 0.05}, ("J", "Q", "K"), 0.5),
     "German": Alphabet({"A": 0.88, "E": 0.08, "1": 0.04}, ("B", "D", "K"), 0.17),  # Danish too.
     "French": Alphabet({"1": 0.75, "A": 0.25}, ("V", "D", "R"), 0.12),  # Portuguese too.
-    "Dutch": Alphabet({"A": 0.97, "1": 0.03}, ("B", "V", "H"), 0.06),
+    "Dutch": Alphabet({"A": 0.75, "1": 0.25}, ("B", "V", "H"), 0.06),
     "Russian": Alphabet({"T": 0.9, "A": 0.1}, ("B", "Д", "K"), 0.05),
     "Polish": Alphabet({"A": 1}, ("W", "D", "K"), 0.03),
     "Swedish": Alphabet({"E": 0.6, "A": 0.3, "1": 0.1}, ("Kn", "D", "K"), 0.03),

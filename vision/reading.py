@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from scoring.cards import Card
 from scoring.table import CELLS, COLUMNS, Cell, Table
-from vision.alphabets import card_chances, trust_in_letters
+from vision.alphabets import named_by_letters, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
 from vision.geometry import Quad
 from vision.glimpse import Glimpse
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
-from vision.letters import ALPHABETS, GLYPHS, LETTERS
-from vision.naming import Name, name_jointly
+from vision.letters import ALPHABETS, LETTERS
+from vision.naming import Name
 from vision.networks import Networks, finished
 from vision.picture import Picture
 from vision.search import Search
@@ -84,7 +84,7 @@ class Survey:
 
     def cards(self, alphabets: Collection[str] = ALPHABETS) -> list[SeenCard]:
         """`alphabets` are those that earlier tables of the same deck left open."""
-        names = name_jointly(card_chances(self.glimpses, alphabets)) if self.glimpses else []
+        names = named_by_letters(self.glimpses, alphabets)
         trust = trust_in_letters(self.glimpses, [name.card for name in names])
         return list(map(self._seen, names, self.glimpses, trust))
 
@@ -102,9 +102,8 @@ class Survey:
 
     def _seen(self, name: Name, glimpse: Glimpse, trust: float) -> SeenCard:
         is_real = glimpse.is_card * glimpse.has_index
-        glyph = GLYPHS[glimpse.by_indices.sum(0).argmax()]
-        is_clear = glyph in LETTERS and trust * glimpse.clarity >= SURE_FROM
-        corners, letter = self.in_file(glimpse.quad), glyph if is_clear else None
+        is_clear = glimpse.glyph in LETTERS and trust * glimpse.clarity >= SURE_FROM
+        corners, letter = self.in_file(glimpse.quad), glimpse.glyph if is_clear else None
         return SeenCard(
             name.card, name.confidence * is_real * trust, name.runners_up, corners, letter
         )

@@ -9,9 +9,10 @@ from vision.glimpse import Glimpse
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
 
-SURELY_UPRIGHT = 0.9
+SURELY_UPRIGHT, SURELY_SIDEWAYS = 0.9, 0.8
+SQUARISH = 1.28  # A card on its side looks so tall from about 55° off the vertical.
 MAYBE_A_CARD, LIKELY_A_CARD = 0.2, 0.5
-SECOND_LOOK_BELOW = 0.97
+SECOND_LOOK_BELOW = 0.95
 # A second look shifts and scales the crop a little: (across, down, growth), in card sizes.
 SECOND_LOOKS = ((0.02, 0.015, 0.05), (-0.02, -0.015, 0.05), (0.0, 0.0, -0.03))
 # If fewer of the indices than this can be read, the photo is also tried as a mirror image.
@@ -52,10 +53,12 @@ class Recogniser:
 
     async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
-        quads = list(map(_taller_than_wide, quads))
+        quads = [turned(quad) if _tallness(quad) < 1 else quad for quad in quads]
         faces = await self._faces(quads)
-        upright = _softmax(faces[0])[:, FaceKind.UPRIGHT]
-        if doubted := np.flatnonzero(upright < SURELY_UPRIGHT).tolist():
+        upright, sideways = _softmax(faces[0])[:, [FaceKind.UPRIGHT, FaceKind.SIDEWAYS]].T
+        # Some jokers pass for a court when turned, so a long card needs more reason.
+        may_turn = (np.array(list(map(_tallness, quads))) < SQUARISH) | (sideways > SURELY_SIDEWAYS)
+        if doubted := np.flatnonzero(may_turn & (upright < SURELY_UPRIGHT)).tolist():
             others = await self._faces([turned(quads[at]) for at in doubted])
             chances = _softmax(others[0])[:, FaceKind.UPRIGHT]
             for row in np.flatnonzero(chances > np.maximum(upright[doubted], MAYBE_A_CARD)):
@@ -110,9 +113,9 @@ def _flipped(quad: Quad) -> Quad:
     return quad[[1, 0, 3, 2]]
 
 
-def _taller_than_wide(quad: Quad) -> Quad:
+def _tallness(quad: Quad) -> float:
     width, height = np.linalg.norm(axes(quad), axis=1)
-    return turned(quad) if width > height else quad
+    return float(height / width)
 
 
 def _nudged(quad: Quad, across: float, down: float, growth: float) -> Quad:

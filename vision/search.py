@@ -1,13 +1,14 @@
 """Collects the face-up cards of a photo, looking harder where the first look falls short."""
 
 from collections.abc import Iterable
+from itertools import combinations
 from math import sqrt
 
 import numpy as np
 
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
-from vision.geometry import Quad, area, is_convex, overlap, share_in_frame
+from vision.geometry import Quad, area, around, is_convex, overlap, share_in_frame
 from vision.glimpse import Glimpse
 from vision.networks import Networks
 from vision.picture import Picture
@@ -18,6 +19,7 @@ ROOM_ROUND_CARDS = 2  # In card sizes, when zooming in.
 CLOSER_SIDE = 512
 CROWD = 20  # So many cards stay small however far we zoom in.
 SAME_CARD_OVERLAP = 0.55
+MOST_HALVES = 4
 LEAST_IN_FRAME = 0.6
 MORE_LIKELY_THAN_NOT = 0.5
 # At the detector's size a pale card back or a joker passes for a face, so the others have a veto.
@@ -50,6 +52,7 @@ class Search:
         boxes = await detect(self.photo, self.networks)
         sizes = [area(box.quad) ** 0.5 * SIDE / max(self.height, self.width) for box in boxes]
         await self._take(boxes)
+        await self._join_halves(boxes)
         if not self.found or len(self.found) > CROWD:
             await self.look_closer()
         elif np.median(sizes) < SMALL_CARD:
@@ -66,6 +69,16 @@ class Search:
             self.foreign = []  # So these may be French too.
             boxes = [Box(cell, EXPECTED_SCORE) for cell in cells if self._is_in_view(cell)]
             await self._take(boxes, one_witness_will_do=True)
+
+    async def _join_halves(self, boxes: list[Box]) -> None:
+        """The detector may take a long card for two, and neither half passes for a card."""
+        unused = [box for box in boxes if box.score > FAIR_SCORE and self._is_new(box.quad)]
+        wholes = [
+            Box(around(one.quad, other.quad), min(one.score, other.score))
+            for one, other in combinations(unused[:MOST_HALVES], 2)
+            if overlap(one.quad, other.quad) > 0
+        ]
+        await self._take(wholes)
 
     async def _zoom_in(self) -> None:
         corners = np.concatenate(self.quads)

@@ -7,7 +7,7 @@ from typing import Annotated
 import cv2
 import typer
 
-from models.training.dataset import render_scenes
+from models.training.dataset import SceneSet, render_scenes
 from models.training.detector import train_detector
 from models.training.export import export_all
 from models.training.fitting import LESSONS, fit
@@ -29,9 +29,9 @@ def train(
     seed: int = 1,
     scenes: Annotated[int, typer.Option(min=16)] = 15000,
     detector_epochs: Annotated[int, typer.Option(min=1)] = 3,
-    corner_rounds: Annotated[int, typer.Option(min=1)] = 240,
-    face_rounds: Annotated[int, typer.Option(min=1)] = 520,
-    index_rounds: Annotated[int, typer.Option(min=1)] = 900,
+    corner_rounds: Annotated[int, typer.Option(min=1)] = 480,
+    face_rounds: Annotated[int, typer.Option(min=1)] = 800,
+    index_rounds: Annotated[int, typer.Option(min=1)] = 1150,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,
@@ -46,8 +46,9 @@ def train(
 
     if Stage.RENDER in stages:
         try:
-            render_scenes(work / "validation", min(300, scenes // 2), seed, held_out=True)
-            render_scenes(work / "training", scenes, seed)
+            render_scenes(work, SceneSet.VALIDATION, min(300, scenes // 2), seed)
+            for kind in (SceneSet.FREEHAND, SceneSet.TRAINING):
+                render_scenes(work, kind, scenes, seed)
         except MissingArtError as error:
             raise SystemExit(str(error)) from error
     if Stage.DETECTOR in stages:

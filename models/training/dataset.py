@@ -2,6 +2,8 @@
 
 import json
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from enum import StrEnum
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -21,8 +23,17 @@ DETECTOR_PICTURE = (320, 240)
 LEAST_IN_VIEW, MOSTLY_IN_VIEW = 0.45, 0.75  # Shares of a card or of its index.
 
 
-def render_scenes(folder: Path, count: int, seed: int, held_out: bool = False) -> None:
-    """Render the scenes that `folder` still lacks. Each depends only on the seed and its number."""
+class SceneSet(StrEnum):
+    """Each is a folder of the run."""
+
+    TRAINING = "training"  # For the detector.
+    FREEHAND = "freehand"  # For the networks that look closer, and need more kinds of print.
+    VALIDATION = "validation"
+
+
+def render_scenes(work: Path, kind: SceneSet, count: int, seed: int) -> None:
+    """Render the scenes that the set still lacks. Each depends only on the seed and its number."""
+    folder = work / kind
     for part in ("scenes", "images", "labels"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     missing = [number for number in range(count) if not _label_file(folder, number).exists()]
@@ -30,7 +41,7 @@ def render_scenes(folder: Path, count: int, seed: int, held_out: bool = False) -
         return
     # Not forked: a child of a process with OpenCV's threads running hangs.
     with ProcessPoolExecutor(None, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
-        written = pool.map(partial(_write_scene, folder, seed, held_out), missing, chunksize=8)
+        written = pool.map(partial(_write_scene, folder, kind, seed), missing, chunksize=8)
         for _ in tqdm(written, f"render {folder.name}", len(missing), mininterval=5):
             pass
 
@@ -65,8 +76,9 @@ def _label_file(folder: Path, number: int) -> Path:
     return folder / "scenes" / f"{number:06}.json"
 
 
-def _write_scene(folder: Path, seed: int, held_out: bool, number: int) -> None:
-    art, chance = load_art(held_out), Chance(f"{seed} {held_out} {number}")
+def _write_scene(folder: Path, kind: SceneSet, seed: int, number: int) -> None:
+    art = replace(load_art(kind is SceneSet.VALIDATION), freehand=kind is SceneSet.FREEHAND)
+    chance = Chance(f"{seed} {art.held_out} {number}")
     scene = render(random_setting(art, chance), art, chance)
     height, width = scene.picture.shape[:2]
     label_file = _label_file(folder, number)

@@ -14,7 +14,7 @@ from torch.overrides import TorchFunctionMode
 from tqdm import tqdm
 
 from models.training import samples
-from models.training.dataset import load_scene, scene_files
+from models.training.dataset import SceneSet, load_scene, scene_files
 from models.training.networks import CornerFinder, FaceNetwork, IndexNetwork
 from models.training.render.chance import Chance
 from models.training.render.scenes import Scene
@@ -136,8 +136,8 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
             return lesson.loss(network, crops, labels)
 
-    files = scene_files(work / "training")
-    held_out = [load_scene(file) for file in scene_files(work / "validation")[:150]]
+    files = scene_files(work / SceneSet.FREEHAND)
+    held_out = [load_scene(file) for file in scene_files(work / SceneSet.VALIDATION)[:150]]
     progress = tqdm(range(done, rounds), lesson.name, rounds, initial=done, mininterval=10)
     for number in progress:
         chance = Chance(f"{seed} {number}")

@@ -105,10 +105,10 @@ class IndexNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.sizes = [len(GLYPHS), len(Suit)]
-        self.body = _body((16, 2), (48, 2), (96, 2))
+        self.body = _body((16, 1), (32, 2), (64, 3), (96, 2))
         self.head = _head(96, 192, sum(self.sizes))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        whole = INDEX_FRAME.height // 8, INDEX_FRAME.width // 8
+        whole = INDEX_FRAME.height // 16, INDEX_FRAME.width // 16
         features = functional.max_pool2d(self.body(_on_white(crops)), whole)
         return torch.split(self.head(features).float(), self.sizes, 1)

@@ -23,14 +23,16 @@ from vision.geometry import (
     rectangle,
     turned,
 )
-from vision.letters import GLYPHS, NO_INDEX, NUMBERS, OTHER_LETTER
+from vision.letters import GLYPHS, LETTERED_RANKS, NO_INDEX, NUMBERS, OTHER_LETTER
 from vision.networks import FaceKind
 
 Batch = tuple[Pixels, Floats]
 NO_LABEL = -100  # PyTorch's losses pass over it.
 CORNER_BATCH = 96
 UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 56, 6, 9, 6, 9  # The make-up of a batch of faces.
-INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 112, 4, 7, 5  # And of one of corners.
+INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 110, 4, 9, 5  # And of one of corners.
+NARROW_INDEX = 0.07  # Of a card's width. Most misread letters are narrower.
+EXTRA_PRACTICE = {"Kn": 1.6, "B": 1.3, "8": 1.2, "W": 1.4, "H": 1.2, "4": 0.7, "9": 0.8}
 SAME_IN_A_MIRROR = {*"8 A 1 T V H W M Д Θ 11".split(), OTHER_LETTER}
 
 
@@ -64,7 +66,7 @@ def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
         add(scene, quad, quarters, NO_LABEL, NO_LABEL, kind, NO_LABEL, NO_LABEL)
 
     def weight(card: LaidCard) -> float:
-        is_plain = isinstance(card.face, Print) and card.face.glyph in NUMBERS
+        is_plain = isinstance(card.face, Print) and card.face.rank not in LETTERED_RANKS
         return _is_french(card) * (1.6 if is_plain else 1) * (1.5 if card.in_view < 0.9 else 1)
 
     for scene, card in _some(scenes, UPRIGHT, weight, chance):
@@ -88,10 +90,15 @@ def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
 
     def cut(scene: Scene, quad: Quad, quarters: int) -> Pixels:
         corner = index_corner(turned(_rough(quad, chance), quarters))
-        return _spoiled(INDEX_FRAME.cut(scene.to_cut, corner), 1, chance)
+        return _spoiled(INDEX_FRAME.cut(scene.to_cut, corner), 1.2, chance)
 
     def weight(card: LaidCard) -> float:
-        return _is_french(card) and max(card.indices_in_view) >= MOSTLY_IN_VIEW
+        if not _is_french(card) or max(card.indices_in_view) < MOSTLY_IN_VIEW:
+            return 0
+        face = _print_of(card)
+        if face.glyph in NUMBERS and face.rank in LETTERED_RANKS:
+            return 0  # Those are for the face network alone.
+        return (1.6 if face.index_box[2] < NARROW_INDEX else 1) * EXTRA_PRACTICE.get(face.glyph, 1)
 
     for number, (scene, card) in enumerate(_some(scenes, INDICES + MIRRORED, weight, chance)):
         face = _print_of(card)
@@ -104,10 +111,11 @@ def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
         else:
             crops.append(cut(scene, card.quad, 2 * end))
             labels.append((GLYPHS.index(glyph), face.suit))
-    odd = _some(scenes, ODD_CORNERS, _is_one_of(Odd.JOKER, Odd.SMUDGED, Odd.FOREIGN), chance)
+    unlettered = _is_one_of(Odd.JOKER, Odd.WORDLESS, Odd.SMUDGED, Odd.FOREIGN)
+    odd = _some(scenes, ODD_CORNERS, unlettered, chance)
     others = _places_of_no_card(scenes, OTHER_CORNERS, chance, away_from_cards=True)
     for scene, place in [*((scene, card.quad) for scene, card in odd), *others]:
-        crops.append(cut(scene, place, chance.choice([0, 2])))
+        crops.append(cut(scene, place, chance.choice([0, 2, 0, 2, 1, 3])))
         labels.append((GLYPHS.index(NO_INDEX), NO_LABEL))
     return _stacked(crops, chance), np.array(labels)
 

@@ -108,3 +108,17 @@ def test_the_checkpoints_export_to_the_shipped_networks(picture, tmp_path):
     for name, batch in batches.items():
         again = finished(OnnxNetworks(tmp_path).run(name, batch))[0]
         assert np.allclose(finished(SHIPPED_NETWORKS.run(name, batch))[0], again, atol=1e-3)
+
+
+@pytest.mark.parametrize("letter", "KQ7NΩ")
+def test_a_made_up_letter_is_none_of_ours_nor_one_kept_out_of_training(letter, monkeypatch):
+    from models.training.render import made_up_letters
+    from models.training.render.art import glyph, load_art
+    from models.training.render.chance import Chance
+
+    art = load_art()
+    font = next(family[0] for family in art.fonts if {*"ΩΨ"} <= family[0].characters)
+    offered = iter([glyph(font.path, letter, 2), strange := glyph(font.path, "Ψ")])
+    for way in ("_foreign", "_turned", "_spliced"):
+        monkeypatch.setattr(made_up_letters, way, lambda *_: next(offered))
+    assert np.array_equal(made_up_letters.strange_letter(font, art, Chance(0)), strange)

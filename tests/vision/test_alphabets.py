@@ -1,8 +1,11 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from scoring import Rank
 from tests.surveys import glimpse_of
-from vision.letters import ALPHABETS, LETTERED_RANKS, LETTERS, remembered_alphabets
+from vision.letters import ALPHABETS, GLYPHS, LETTERED_RANKS, LETTERS, remembered_alphabets
 from vision.reading import Survey
 
 
@@ -35,8 +38,11 @@ def test_every_alphabet_is_read_from_its_own_letters(name):
         ("VH HS", "QH KS"),
         ("VH BS", "QH JS"),
         ("VH DS", "JH QS"),
-        ("VH 1S", "JH AS"),
+        ("VH 1S", "JH? AS"),
+        ("VH 1S 1D 1C", "JH? AS AD AC"),
         ("KH BS", "KH JS"),
+        ("WH 7S", "JH? 7S"),  # A rare letter alone may be a strange one, such as N.
+        ("WH DS", "JH QS"),
         ("JH QH KH BS DS", "JH QH KH JS QS"),  # Two decks, mixed.
     ],
 )
@@ -47,6 +53,8 @@ def test_a_letter_is_settled_by_the_others_or_stays_unsure(indices, cards):
 def test_a_figure_chooses_the_guess_but_settles_nothing():
     assert named([glimpse_of("VH", face="QH"), glimpse_of("AS")]) == "QH? AS"
     assert named([glimpse_of("VH", face="JH")]) == "JH?"
+    jacks = [glimpse_of(f"V{suit}", face=f"J{suit}") for suit in "CDHS"]
+    assert named(jacks) == "JC? JD? JH? JS?"
 
 
 def test_letters_of_no_known_alphabet_make_every_court_unsure():
@@ -56,6 +64,27 @@ def test_letters_of_no_known_alphabet_make_every_court_unsure():
 def test_a_trace_of_strangeness_on_one_court_puts_all_courts_in_doubt():
     strange, plain = glimpse_of("KS", rival="otherS", face="KS"), glimpse_of("QH", face="QH")
     assert named([strange, plain, glimpse_of("7S")]) == "KS? QH? 7S"
+
+
+def slightly_strange(glimpse):
+    other = np.eye(len(GLYPHS))[GLYPHS.index("other")]
+    return replace(glimpse, glyphs=0.97 * glimpse.glyphs + 0.03 * other)
+
+
+def test_a_slightly_strange_letter_is_doubted_unless_its_figure_bears_it_out():
+    assert named([slightly_strange(glimpse_of("QS", face="QS"))]) == "QS"
+    assert named([slightly_strange(glimpse_of("QS", face="JS"))]) == "QS?"
+
+
+def test_doubt_about_a_letter_spreads_to_the_other_cards_that_have_it():
+    others = [glimpse_of(card, face=card) for card in ("QH", "KH")]
+    assert named([slightly_strange(glimpse_of("QS", face="JS")), *others]) == "QS? QH? KH"
+
+
+@pytest.mark.parametrize(("rank", "suit"), [("2", "S"), ("Q", "C")])
+def test_large_pips_outweigh_the_small_ones_of_the_index_but_a_figure_does_not(rank, suit):
+    glimpse = replace(glimpse_of(f"{rank}C", face=f"{rank}S"), face_suits=np.eye(4)[3])
+    assert named([glimpse]) == f"{rank}{suit}?"
 
 
 def test_a_card_with_a_figure_is_a_b_rather_than_an_eight():

@@ -7,7 +7,7 @@ import pytest
 from tests.surveys import glimpse_of
 from vision import search
 from vision.detector import Box
-from vision.geometry import rectangle
+from vision.geometry import area, rectangle
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
 from vision.reading import Survey, survey
@@ -67,3 +67,14 @@ def test_in_an_empty_cell_one_witness_makes_an_unsure_card(shown, is_taken, monk
     looking = search.Search(PHOTO, networks=None)
     finished(looking.look_at([glimpse.quad]))
     assert [seen.unsure for seen in Survey(looking.found, [], 1).cards()] == [True] * is_taken
+
+
+def test_two_halves_that_are_no_cards_are_tried_as_one(monkeypatch):
+    def glimpses(quads):
+        return [glimpse_of("10C", quad=quad, is_card=area(quad) > 5000) for quad in quads]
+
+    halves = [Box(rectangle(160, y, 60, 50), 0.8) for y in (100, 140)]
+    monkeypatch.setattr(search, "detect", AsyncMock(return_value=halves))
+    monkeypatch.setattr(search.Recogniser, "glimpses", AsyncMock(side_effect=glimpses))
+    (whole,) = finished(survey(PHOTO, networks=None)).glimpses
+    assert np.allclose(whole.quad, at(160), atol=0.01)

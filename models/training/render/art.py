@@ -39,6 +39,7 @@ HELD_OUT_FONTS = {
     "fonts-crosextra-caladea",
     "fonts-sil-charis",
 }
+HELD_OUT_LETTERS = "NZПЖΩФ"
 UNLIKE_AN_INDEX = (
     "italic oblique slant hairline thin extralight math symbol dingbat d050 z003 chorus initials "
     "_k. _i. keyboard smallcaps"
@@ -71,6 +72,7 @@ class Art:
     things: list[Pixels]  # Coloured drawings, RGBA.
     buildings: list[Pixels]
     held_out: bool
+    freehand: bool = False  # Also draw what `freehand.py` and `made_up_letters.py` invent.
 
 
 @cache

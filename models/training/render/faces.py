@@ -7,6 +7,7 @@ import numpy as np
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH, Art, glyph
 from models.training.render.chance import Chance, Colour
+from models.training.render.freehand import portrait, repainted, rosette
 from models.training.render.ink import blank_face, frame, inked, resized, stamp, stamp_both_ends
 from models.training.render.pictures import recoloured, scenery
 from models.training.render.pips import SPADES
@@ -74,15 +75,17 @@ def draw_face(card: int, style: Style, art: Art, chance: Chance) -> tuple[Pixels
     elif rank > 10:
         # Figures often belong to another rank, so that the letter is read and not guessed.
         shown = chance.randint(11, 13) if style.misleading else rank
-        _draw_court(face, style, suit, shown, ink, chance)
+        _draw_court(face, style, suit, shown, art, chance)
+        # A figure is still one beside a number, so that the face is a witness of its own.
+        rank = chance.randint(2, 10) if art.freehand and chance.happens(0.07) else rank
     elif rank == 1:
-        _draw_ace(face, style, suit, ink, chance)
+        _draw_ace(face, style, suit, art, chance)
     else:
         _draw_pips(face, style, suit, rank, ink, chance)
-    if style.boxed and (pictured or rank > 10 or chance.happens(0.3)):
+    if style.boxed and (pictured or shown > 10 or chance.happens(0.3)):
         inset = max(0.015, style.index_x - style.index_width * 0.62)
         frame(face, inset, max(0.012, style.index_top - 0.012), chance.colour(0, 90), 1)
-    _draw_indices(face, style, suit, rank, pictured or not 1 < rank <= 10, chance)
+    _draw_indices(face, style, suit, rank, pictured or not 1 < shown <= 10, chance)
     half = style.index_width / 2
     box = (style.index_x - half, style.index_top, 2 * half, style.index_height)
     return face, Print(suit, style.index_of(rank), shown, box)
@@ -149,10 +152,13 @@ def _draw_panel(face: Pixels, style: Style, chance: Chance) -> None:
     frame(face, inset_x, inset_y, chance.colour(0, 170), 1)
 
 
-def _draw_court(
-    face: Pixels, style: Style, suit: int, rank: int, ink: Colour, chance: Chance
-) -> None:
-    figure = style.deck.faces[suit, rank - 1].copy()
+def _draw_court(face: Pixels, style: Style, suit: int, rank: int, art: Art, chance: Chance) -> None:
+    figure, ink = style.deck.faces[suit, rank - 1].copy(), style.inks[suit]
+    if art.freehand and chance.happens(0.4):
+        # Without the pips beside its head, which would change colour.
+        figure[:84, :70] = figure[-84:, -70:] = figure[:70, -58:] = figure[-70:, :58] = 255
+        figure = repainted(figure, chance)
+        figure = portrait(figure, chance) if chance.happens(0.35) else figure
     framed = style.jumbo or chance.happens(0.55)
     if framed:
         figure = figure[22:-22, 34:-34]
@@ -177,7 +183,11 @@ def _draw_court(
         stamp_both_ends(face, pip, chance.choice([x, x, 1 - x]), (1 - height) / 2 + 0.11, halo=3)
 
 
-def _draw_ace(face: Pixels, style: Style, suit: int, ink: Colour, chance: Chance) -> None:
+def _draw_ace(face: Pixels, style: Style, suit: int, art: Art, chance: Chance) -> None:
+    ink = style.inks[suit]
+    if art.freehand and chance.happens(0.25):
+        _draw_medallion(face, style, suit, chance)
+        return
     if not chance.happens(0.75 if suit == SPADES else 0.25):
         stamp(face, _pip(style, suit, ink, style.pip * chance.uniform(1, 1.6)), 0.5, 0.5)
         return
@@ -217,6 +227,19 @@ def _draw_ace(face: Pixels, style: Style, suit: int, ink: Colour, chance: Chance
             0.5,
             0.76 + 0.05 * line,
         )
+
+
+def _draw_medallion(face: Pixels, style: Style, suit: int, chance: Chance) -> None:
+    width, ink = chance.uniform(0.45, 0.85), style.inks[suit]
+    height = width * chance.uniform(0.65, 0.9)
+    for colour in (
+        chance.choice([ink, chance.colour(0, 220)]) for _ in range(chance.randint(1, 2))
+    ):
+        stamp(face, inked(resized(rosette(chance), width, height), colour), 0.5, 0.5)
+    clearing = [round(side * width * 0.3) for side in (FACE_WIDTH, FACE_WIDTH * 1.1)]
+    middle = FACE_WIDTH // 2, FACE_HEIGHT // 2
+    cv2.ellipse(face, middle, clearing, 0, 0, 360, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)
+    stamp(face, _pip(style, suit, ink, width * chance.uniform(0.3, 0.6)), 0.5, 0.5)
 
 
 def _filigree(chance: Chance) -> Pixels:

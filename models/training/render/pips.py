@@ -5,6 +5,7 @@ import numpy as np
 
 from models.training.render.art import Art
 from models.training.render.chance import Chance
+from models.training.render.freehand import engraved, spade_head
 from vision.geometry import Pixels
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
@@ -12,11 +13,14 @@ SIDE = 128
 
 
 def choose_pips(art: Art, chance: Chance) -> list[Pixels]:
-    return [_reshaped(_any_pip(suit, art, chance), chance) for suit in range(len(art.pips))]
+    pips = [_reshaped(_any_pip(suit, art, chance), chance) for suit in range(len(art.pips))]
+    return [engraved(pip, chance) for pip in pips] if art.freehand and chance.happens(0.1) else pips
 
 
 def _any_pip(suit: int, art: Art, chance: Chance) -> Pixels:
     """In training both black suits get every kind of stem, so that the head tells them apart."""
+    if suit == SPADES and art.freehand and chance.happens(0.4):
+        return _on_a_stem(spade_head(chance), chance)
     if suit == SPADES and not art.held_out and chance.happens(0.55):
         return _on_a_stem(cv2.flip(chance.choice(art.pips[HEARTS]), 0), chance)
     if suit == CLUBS and not art.held_out and chance.happens(0.3):

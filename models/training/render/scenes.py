@@ -1,6 +1,6 @@
 """Whole labelled pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -14,14 +14,17 @@ from models.training.render.canvas import Canvas
 from models.training.render.chance import Chance
 from models.training.render.decoys import banknote, card_back, clutter
 from models.training.render.faces import Box, Print, draw_face
-from models.training.render.strangers import foreign_face, joker
+from models.training.render.strangers import foreign_face, joker, wordless_joker
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
 from models.training.render.wear import smudged, worn
 from scoring.cards import DECK
+from scoring.table import SIZE
 from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project, turned
 from vision.letters import LETTERED_RANKS
 from vision.opencv_picture import OpenCvPicture
+
+SHARP_PICTURE = (1440, 1080)  # In which a full table still shows its smallest indices.
 
 
 class Odd(StrEnum):
@@ -31,6 +34,7 @@ class Odd(StrEnum):
     JOKER = "joker"
     FOREIGN = "foreign"
     SMUDGED = "smudged"
+    WORDLESS = "wordless joker"  # From afar it is a court, so only its corners are learned.
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,12 @@ def _draw(
     if card is Odd.SMUDGED:
         face, _ = draw_face(chance.randrange(len(DECK)), style, art, chance)
         return smudged(face, setting.surface, chance), card
-    draw = {Odd.BACK: card_back, Odd.JOKER: joker, Odd.FOREIGN: foreign_face}[card]
+    draw = {
+        Odd.BACK: card_back,
+        Odd.JOKER: joker,
+        Odd.WORDLESS: wordless_joker,
+        Odd.FOREIGN: foreign_face,
+    }[card]
     return draw(art, chance), card
 
 
@@ -170,8 +179,10 @@ def random_setting(art: Art, chance: Chance) -> Setting:
     roll += chance.choice([0, 0, 180, 0, 180, 90]) + chance.gauss(0, 5)
     fill = chance.uniform(0.3, 0.65) if chance.happens(0.17) else chance.uniform(0.65, 1.08)
     view = View(chance.choice([chance.uniform(0, 25), chance.uniform(0, 58)]), bearing, roll, fill)
+    if art.freehand and len(places) >= SIZE and chance.happens(0.5):
+        view = replace(view, size=SHARP_PICTURE)
     return Setting(
-        cards=[_any_card(chance) for _ in places],
+        cards=[_any_card(art, chance) for _ in places],
         places=places,
         # A style per card teaches more than a deck per picture.
         styles=[choose_style(art, chance) for _ in places],
@@ -185,9 +196,9 @@ def random_setting(art: Art, chance: Chance) -> Setting:
     )
 
 
-def _any_card(chance: Chance) -> int | Odd:
+def _any_card(art: Art, chance: Chance) -> int | Odd:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
     if chance.happens(0.15):
-        return chance.choices(list(Odd), [2, 3, 8, 2])[0]
+        return chance.choices(list(Odd), [2, 3, 8, 2, 4 * art.freehand])[0]
     weights = [2.4 if card.rank in LETTERED_RANKS else 1 for card in DECK]
     return chance.choices(range(len(DECK)), weights)[0]

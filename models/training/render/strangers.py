@@ -6,6 +6,7 @@ import numpy as np
 from models.training.render.art import Art, glyph
 from models.training.render.chance import Chance, Colour
 from models.training.render.faces import PIP_LAYOUTS
+from models.training.render.freehand import repainted, rosette
 from models.training.render.ink import (
     blank_face,
     double_ended,
@@ -53,6 +54,27 @@ def joker(art: Art, chance: Chance) -> Pixels:
         for line, letter in enumerate(word):
             mark = inked(resized(glyph(font, letter, 1), height * 1.25, height), ink)
             stamp_both_ends(face, mark, corner, 0.04 + height * (0.5 + 1.12 * line), halo=1)
+    return face
+
+
+def wordless_joker(art: Art, chance: Chance) -> Pixels:
+    """It may look just like a court, but for an emblem or nothing in its corners."""
+    face, figure = blank_face(), any_figure(art, chance)
+    figure = repainted(figure, chance) if chance.happens(0.6) else figure
+    stamp(face, resized(figure, chance.uniform(0.55, 0.9), chance.uniform(0.6, 0.94)), 0.5, 0.5)
+    if chance.happens(0.4):
+        face = double_ended(face)
+    if chance.happens(0.3):
+        frame(face, chance.uniform(0.03, 0.2), chance.uniform(0.02, 0.1), chance.colour(0, 140), 1)
+    width, x = chance.uniform(0.08, 0.2), chance.uniform(0.08, 0.14)
+    if chance.happens(0.75):
+        emblem = inked(rosette(chance), chance.choice([OUTLINE, OUTLINE, *PRINTING_INKS[:1] * 2]))
+    else:
+        emblem = blank_face()
+        paint(emblem, resized(chance.choice(art.things), 1, 1), 0.5, 0.5)
+    emblem = resized(emblem, width, width * chance.uniform(0.65, 0.9))
+    for corner in (x, 1 - x)[: chance.choice([0, 1, 1, 1, 2, 2])]:
+        stamp_both_ends(face, emblem, corner, 0.035 + width * 0.45, halo=2)
     return face
 
 

@@ -1,18 +1,18 @@
 """The choices that a card maker takes once for a whole deck."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from models.training.render.art import Art, Deck, Font, glyph
 from models.training.render.chance import Chance, Colour
+from models.training.render.made_up_letters import STRANGE, strange_letter, swashed_q
 from models.training.render.pips import choose_pips
 from vision.geometry import Pixels
 from vision.letters import ALPHABETS, LETTERED_RANKS
 
-# Letters of no alphabet that we know. The second kind is kept out of training altogether.
-STRANGE_LETTERS, HELD_OUT_LETTERS = "CLPUXYÞÆ&БГИЛЦЧШЩЪЫЭЮЯЂЉЋЏΞΣΨ", "NZПЖΩФ"
+STRANGE_LETTERS = "CLPUXYÞÆ&БГИЛЦЧШЩЪЫЭЮЯЂЉЋЏΞΣΨ"  # Of no alphabet that we know.
 PRINTED_AS = {"E": ["E", "E", "Es"], "K": ["K", "K", "K", "К"], "Kn": ["Kn", "Kn", "KN"]}
 FLAT_TOPPED_THREE = "Ʒ"
 
@@ -42,6 +42,8 @@ class Style:
     # Unlike a printed deck, a training one may show other pips or figures than its index says,
     # or leave the suit out of its index.
     misleading: bool = True
+    own_letters: dict[str, Pixels] = field(default_factory=dict)  # Not the font's.
+    slant: float = 0
 
     def index_of(self, rank: int) -> str:
         return dict(zip(map(int, LETTERED_RANKS), self.lettering, strict=True)).get(rank, str(rank))
@@ -59,10 +61,12 @@ def choose_style(
     jumbo = chance.happens(0.14)
     height = chance.uniform(0.14, 0.23) if jumbo else chance.triangular(0.055, 0.14, 0.09)
     width = min(height * chance.uniform(0.65, 1.3), 0.23 if jumbo else 0.155)
+    if art.freehand and chance.happens(0.12):
+        width *= chance.uniform(0.75, 1)
     index_x = width / 2 + chance.triangular(0.025, 0.11, 0.045)
     pip = chance.uniform(0.11, 0.17) if jumbo else chance.uniform(0.16, 0.26)
     pip_x = max(chance.uniform(0.25, 0.34), index_x + width / 2 + pip * 0.42)
-    return Style(
+    style = Style(
         deck=deck,
         printed=printed,
         font=font,
@@ -84,6 +88,20 @@ def choose_style(
         picture_aces=chance.happens(0.25),
         boxed=chance.happens(0.1),
     )
+    return _relettered(style, art, chance) if art.freehand and not printed else style
+
+
+def _relettered(style: Style, art: Art, chance: Chance) -> Style:
+    style = replace(style, slant=chance.uniform(0.08, 0.3) * chance.happens(0.06))
+    if chance.happens(0.13):
+        ace = STRANGE if chance.happens(0.3) else style.lettering[0]
+        letter = strange_letter(style.font, art, chance)
+        return replace(style, lettering=(ace, *STRANGE * 3), own_letters={STRANGE: letter})
+    if chance.happens(0.04):  # Its Kn is the hardest letter to read.
+        return replace(style, lettering=("E", *ALPHABETS["Swedish"].courts))
+    if "Q" in style.lettering and chance.happens(0.35):
+        return replace(style, own_letters={"Q": swashed_q(style.font, chance)})
+    return style
 
 
 def _any_lettering(art: Art, chance: Chance) -> tuple[str, ...]:
@@ -109,20 +127,24 @@ def _inks(chance: Chance) -> list[Colour]:
 
 def index_mask(style: Style, rank: int, chance: Chance) -> Pixels:
     """The corner letter or number of a rank from 1 to 13."""
-    font, boldness = style.font.path, style.boldness
-    if rank == 10:
-        return _wobbled(_ten(style, chance), chance)
+    mask = _ten(style, chance) if rank == 10 else _single_sign(style, rank, chance)
+    return _wobbled(_slanted(mask, style.slant) if style.slant else mask, chance)
+
+
+def _single_sign(style: Style, rank: int, chance: Chance) -> Pixels:
     text = style.index_of(rank)
+    if text in style.own_letters:
+        return style.own_letters[text]
     if style.font.characters.issuperset(variant := chance.choice(PRINTED_AS.get(text, [text]))):
         text = variant
     if rank == 3 and FLAT_TOPPED_THREE in style.font.characters and chance.happens(0.6):
         text = FLAT_TOPPED_THREE
-    mask = glyph(font, text, boldness)
+    mask = glyph(style.font.path, text, style.boldness)
     if text in ("1", "J"):
         # These stay narrow when every index is stretched to the same box.
         spare = max(0, round(mask.shape[0] * chance.uniform(0.4, 0.7) - mask.shape[1]) // 2)
         mask = np.pad(mask, ((0, 0), (spare, spare)))
-    return _wobbled(mask, chance)
+    return mask
 
 
 def _ten(style: Style, chance: Chance) -> Pixels:
@@ -133,6 +155,12 @@ def _ten(style: Style, chance: Chance) -> Pixels:
     else:
         one = cv2.resize(glyph(style.font.path, "1", style.boldness), (chance.randint(14, 26), 56))
     return np.hstack([one, np.zeros((56, chance.randint(2, 9)), np.uint8), zero])
+
+
+def _slanted(mask: Pixels, slant: float) -> Pixels:
+    height, width = mask.shape
+    shear = np.array([[1, -slant, slant * height], [0, 1, 0]])
+    return cv2.warpAffine(mask, shear, (width + round(slant * height), height))
 
 
 def _wobbled(mask: Pixels, chance: Chance) -> Pixels:
