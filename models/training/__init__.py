@@ -1,4 +1,4 @@
-"""Renders training pictures, trains the three networks and exports them as ONNX."""
+"""Renders training pictures, trains the four networks and exports them as ONNX."""
 
 import os
 

@@ -47,8 +47,7 @@ def train(
     if Stage.RENDER in stages:
         try:
             render_scenes(work, SceneSet.VALIDATION, min(300, scenes // 2), seed)
-            for kind in (SceneSet.FREEHAND, SceneSet.TRAINING):
-                render_scenes(work, kind, scenes, seed)
+            render_scenes(work, SceneSet.TRAINING, scenes, seed)
         except MissingArtError as error:
             raise SystemExit(str(error)) from error
     if Stage.DETECTOR in stages:

@@ -2,7 +2,6 @@
 
 import json
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from multiprocessing import get_context
@@ -26,8 +25,7 @@ LEAST_IN_VIEW, MOSTLY_IN_VIEW = 0.45, 0.75  # Shares of a card or of its index.
 class SceneSet(StrEnum):
     """Each is a folder of the run."""
 
-    TRAINING = "training"  # For the detector.
-    FREEHAND = "freehand"  # For the networks that look closer, and need more kinds of print.
+    TRAINING = "training"
     VALIDATION = "validation"
 
 
@@ -77,7 +75,7 @@ def _label_file(folder: Path, number: int) -> Path:
 
 
 def _write_scene(folder: Path, kind: SceneSet, seed: int, number: int) -> None:
-    art = replace(load_art(kind is SceneSet.VALIDATION), freehand=kind is SceneSet.FREEHAND)
+    art = load_art(held_out=kind is SceneSet.VALIDATION)
     chance = Chance(f"{seed} {art.held_out} {number}")
     scene = render(random_setting(art, chance), art, chance)
     height, width = scene.picture.shape[:2]

@@ -136,7 +136,7 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
             return lesson.loss(network, crops, labels)
 
-    files = scene_files(work / SceneSet.FREEHAND)
+    files = scene_files(work / SceneSet.TRAINING)
     held_out = [load_scene(file) for file in scene_files(work / SceneSet.VALIDATION)[:150]]
     progress = tqdm(range(done, rounds), lesson.name, rounds, initial=done, mininterval=10)
     for number in progress:

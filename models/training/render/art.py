@@ -72,7 +72,11 @@ class Art:
     things: list[Pixels]  # Coloured drawings, RGBA.
     buildings: list[Pixels]
     held_out: bool
-    freehand: bool = False  # Also draw what `freehand.py` and `made_up_letters.py` invent.
+
+    @property
+    def freehand(self) -> bool:
+        """Whether to draw what `freehand.py` and `made_up_letters.py` invent, too."""
+        return not self.held_out
 
 
 @cache
