@@ -14,7 +14,9 @@ from vision.networks import FaceKind
 INDEX_FALLIBILITY, FACE_FALLIBILITY = 0.01, 0.04
 # Two indices share a font and a light, so together they count for less than two.
 SECOND_INDEX_WEIGHT = 0.4
+IN_VIEW_WEIGHT = 4  # The face overrates how much of an index shows.
 FACE_WEIGHT = 0.8
+COUNT_WEIGHT = 1.5  # Between two numbers, the face is seldom wrong.
 FIGURE_WEIGHT = 0.55  # A figure sways the odds between courts by 2 to 1 at most.
 # A narrow letter passes for a number, so there the face has the say: a number card has no figure.
 LOOKALIKES = {"8": "B", "10": "Kn", "5": "S", "6": "G", "2": OTHER_LETTER}
@@ -22,8 +24,9 @@ LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.05, 0.002
 # An index's pip is small, so both its copies may pass for the other suit of that colour.
 TWIN_SUIT_CHANCE = 0.05
 # The face tells the suit far better by large pips than by what stands beside a figure.
-PIPS_FALLIBILITY, FIGURE_FALLIBILITY = 0.003, 0.15
+PIPS_FALLIBILITY, FIGURE_FALLIBILITY = 0.003, 0.3
 NUMBERS = slice(Rank.TWO - 1, Rank.TEN)
+_NUMBER_GLYPHS = slice(GLYPHS.index("2"), GLYPHS.index("10") + 1)
 COURTS = slice(Rank.JACK - 1, Rank.KING)
 _NONE, _OTHER = GLYPHS.index(NO_INDEX), GLYPHS.index(OTHER_LETTER)
 _NUMBERS_LIKE, _LETTERS_LIKE = (
@@ -95,10 +98,13 @@ class Glimpse:
         twins = self.index_suits[:, ::-1]  # Clubs and spades are the first suit and the last.
         suits = (1 - TWIN_SUIT_CHANCE) * self.index_suits + TWIN_SUIT_CHANCE * twins
         named = suits[:, :, None] * glyphs[:, None, :]
-        named *= (self.in_view**2 * (1 - INDEX_FALLIBILITY))[:, None, None]
+        named *= (self.in_view**IN_VIEW_WEIGHT * (1 - INDEX_FALLIBILITY))[:, None, None]
         named += (1 - named.sum((1, 2), keepdims=True)) / named[0].size
         both = float(self.readable.min())
         together = named.prod(0) ** (1 - both * (1 - SECOND_INDEX_WEIGHT) / 2)
+        # Neighbours clip both indices alike: a 6 without its left side is a 5, and a 10 is a 9.
+        numbers, whole = together[:, _NUMBER_GLYPHS], float(self.in_view.max()) ** 2
+        numbers[:] = whole * numbers + (1 - whole) * numbers.mean(1, keepdims=True)
         return np.asarray(together / together.sum())
 
     @cached_property
@@ -113,6 +119,7 @@ class Glimpse:
         ranks[COURTS] = ranks[COURTS].mean()
         ranks = _weakened(ranks, FACE_FALLIBILITY)
         suits = _weakened(self.face_suits, PIPS_FALLIBILITY + FIGURE_FALLIBILITY * self.has_figure)
+        ranks[NUMBERS] *= (ranks[NUMBERS] / ranks[NUMBERS].max()) ** (COUNT_WEIGHT - 1)
         ranks[NUMBERS] *= max((1 - self.has_figure) ** 2, LEAST_FOR_NUMBERS)
         return np.outer(suits, ranks)
 

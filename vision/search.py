@@ -25,7 +25,7 @@ MORE_LIKELY_THAN_NOT = 0.5
 # At the detector's size a pale card back or a joker passes for a face, so the others have a veto.
 LEAST_LIKE_A_CARD, LEAST_LIKE_AN_INDEX = 0.6, 0.3
 # A cell of the table is itself evidence of a card, as much as a fair score from the detector.
-EXPECTED_SCORE = 0.35
+EXPECTED_SCORE, LEAST_WITNESS = 0.35, 0.3
 FAIR_SCORE, CLEAR = 0.3, 0.85
 LACKING_INDEX_COST = 0.7
 
@@ -121,9 +121,9 @@ def _is_believed(box: Box, glimpse: Glimpse) -> bool:
 
 
 def _has_witness(glimpse: Glimpse) -> bool:
-    """Two plain indices round a strange picture, or a plain face whose indices are covered."""
-    by_face = glimpse.is_card * (1 - glimpse.lacks_index)
-    return glimpse.agreement > CLEAR or by_face > MORE_LIKELY_THAN_NOT
+    """Two like indices round a strange picture, or a face with anything but bare corners."""
+    by_face = glimpse.is_card * max(1 - glimpse.lacks_index, glimpse.has_index)
+    return max(glimpse.agreement, by_face) > LEAST_WITNESS
 
 
 def _belief(box: Box, glimpse: Glimpse) -> float:

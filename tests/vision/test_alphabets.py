@@ -91,6 +91,11 @@ def test_a_card_with_a_figure_is_a_b_rather_than_an_eight():
     assert named([glimpse_of("8H", face="JH"), glimpse_of("8S", face="8S")]) == "JH 8S"
 
 
+@pytest.mark.parametrize(("in_view", "expected"), [((0.97, 0.95), "10D?"), ((1, 0.95), "9D")])
+def test_the_pips_are_counted_only_if_both_indices_may_be_clipped(in_view, expected):
+    assert named([glimpse_of("9D", in_view=in_view, face="10D")]) == expected
+
+
 def test_the_index_has_the_last_word_over_a_picture():
     assert named([glimpse_of("AH", face="QH")]) == "AH"
 

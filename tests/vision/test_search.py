@@ -56,10 +56,11 @@ def test_a_foreign_deck_gives_no_cards_and_is_named(surveyed):
     [
         ({"index": "5H", "is_card": 0.1}, True),
         ({"index": "noneH", "in_view": (0.1, 0.1)}, True),
+        ({"index": "KH", "other_end": "noneH", "is_card": 0.55}, True),
         ({"index": "5H", "other_end": "6H", "is_card": 0.1}, False),
         ({"index": "noneH"}, False),
     ],
-    ids=["strange picture", "covered indices", "indices that differ", "a joker"],
+    ids=["strange picture", "covered indices", "one index", "indices that differ", "a joker"],
 )
 def test_in_an_empty_cell_one_witness_makes_an_unsure_card(shown, is_taken, monkeypatch):
     glimpse = glimpse_of(**shown, quad=at(160))
