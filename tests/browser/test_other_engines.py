@@ -12,6 +12,8 @@ STALL_UPLOADS = """XMLHttpRequest.prototype.send = function (body) {
     this.abort = () => this.onloadend();
     window.sent = [...(window.sent ?? []), body.size];
 }"""
+# What WebKit's driver says when the page's process dies, as it very rarely does under Pyodide.
+PROCESS_LOST = ["Could not parse script result", "page crash"]
 
 
 @pytest.mark.parametrize("engine", [webkit, firefox])
@@ -44,6 +46,7 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
     assert "Traceback" not in server.output
 
 
+@pytest.mark.flaky(reruns=1, only_rerun=PROCESS_LOST)
 @pytest.mark.parametrize("engine", [webkit, partial(firefox, resists_fingerprinting=False)])
 def test_the_pocket_edition(engine, site, tmp_path):
     tags = Image.Exif()
