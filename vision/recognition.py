@@ -12,7 +12,7 @@ from vision.picture import Picture
 SURELY_UPRIGHT, SURELY_SIDEWAYS = 0.9, 0.8
 SQUARISH = 1.28  # A card on its side looks so tall from about 55° off the vertical.
 MAYBE_A_CARD, LIKELY_A_CARD = 0.2, 0.5
-SECOND_LOOK_BELOW = 0.95
+SECOND_LOOK_BELOW = 0.96  # Just under what a clear card gets, since a second look is slow.
 # A second look shifts and scales the crop a little: (across, down, growth), in card sizes.
 SECOND_LOOKS = ((0.02, 0.015, 0.05), (-0.02, -0.015, 0.05), (0.0, 0.0, -0.03))
 # If fewer of the indices than this can be read, the photo is also tried as a mirror image.

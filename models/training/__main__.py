@@ -28,7 +28,7 @@ def train(
     work: Annotated[Path, typer.Argument(help="Folder of the run. Give it again to resume.")],
     seed: int = 1,
     scenes: Annotated[int, typer.Option(min=16)] = 15000,
-    detector_epochs: Annotated[int, typer.Option(min=1)] = 3,
+    detector_epochs: Annotated[int, typer.Option(min=1)] = 6,
     corner_rounds: Annotated[int, typer.Option(min=1)] = 480,
     face_rounds: Annotated[int, typer.Option(min=1)] = 800,
     index_rounds: Annotated[int, typer.Option(min=1)] = 1150,

@@ -28,6 +28,7 @@ def export_detector(work: Path, out: Path) -> None:
     network = saved.get("ema") or saved["model"]
     network.args = {"task": "obb", "imgsz": saved["train_args"]["imgsz"]}
     network.yaml["yaml_file"] = Path(network.yaml["yaml_file"]).name
+    vars(network).pop("pt_path", None)  # Only a resumed run has it.
     checkpoint = out / "checkpoints" / "detector.pt"
     torch.save({"model": network, "train_args": network.args}, checkpoint)
 

@@ -76,6 +76,15 @@ def test_a_slightly_strange_letter_is_doubted_unless_its_figure_bears_it_out():
     assert named([slightly_strange(glimpse_of("QS", face="JS"))]) == "QS?"
 
 
+@pytest.mark.parametrize(
+    ("jack", "trace", "expected"),
+    [("KnH", 0.05, "KC? JH"), ("KnH", 0.003, "KC JH"), ("BH", 0.05, "KC JH")],
+)
+def test_a_k_with_a_trace_of_kn_is_doubted_where_jacks_are_lettered_so(jack, trace, expected):
+    glyphs = (1 - trace) * glimpse_of("KC").glyphs + trace * glimpse_of("KnC").glyphs
+    assert named([replace(glimpse_of("KC"), glyphs=glyphs), glimpse_of(jack)]) == expected
+
+
 def test_doubt_about_a_letter_spreads_to_the_other_cards_that_have_it():
     others = [glimpse_of(card, face=card) for card in ("QH", "KH")]
     assert named([slightly_strange(glimpse_of("QS", face="JS")), *others]) == "QS? QH? KH"
