@@ -110,6 +110,23 @@ def test_the_checkpoints_export_to_the_shipped_networks(picture, tmp_path):
         assert np.allclose(finished(SHIPPED_NETWORKS.run(name, batch))[0], again, atol=1e-3)
 
 
+def test_the_export_of_a_resumed_run_does_not_name_its_folder(tmp_path):
+    import torch
+
+    from models.training.detector import detector_checkpoint
+    from models.training.export import export_detector
+
+    work = tmp_path / "private-folder"
+    saved = torch.load(SHIPPED / "checkpoints" / "detector.pt", weights_only=False)
+    saved["model"].pt_path = str(detector_checkpoint(work))
+    detector_checkpoint(work).parent.mkdir(parents=True)
+    torch.save(saved, detector_checkpoint(work))
+    (tmp_path / "checkpoints").mkdir()
+    export_detector(work, tmp_path)
+    for written in ("detector.onnx", "checkpoints/detector.pt"):
+        assert work.name.encode() not in (tmp_path / written).read_bytes()
+
+
 @pytest.mark.parametrize("letter", "KQ7NΩ")
 def test_a_made_up_letter_is_none_of_ours_nor_one_kept_out_of_training(letter, monkeypatch):
     from models.training.render import made_up_letters
