@@ -21,7 +21,8 @@ FIGURE_WEIGHT = 0.55  # A figure sways the odds between courts by 2 to 1 at most
 # A narrow letter passes for a number, so there the face has the say: a number card has no figure.
 LOOKALIKES = {"8": "B", "10": "Kn", "5": "S", "6": "G", "2": OTHER_LETTER}
 LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.05, 0.002
-SMALL_N_WEIGHT = 5  # The n of Kn is easily lost, so a trace of it in a K counts for much.
+# The n of Kn is easily lost, so a trace of it in a K counts for much, up to an even chance.
+SMALL_N_WEIGHT, MOST_FOR_SMALL_N = 5, 0.5
 # An index's pip is small, so both its copies may pass for the other suit of that colour.
 TWIN_SUIT_CHANCE = 0.05
 # The face tells the suit far better by large pips than by what stands beside a figure.
@@ -97,7 +98,7 @@ class Glimpse:
         mistaken = LOOKALIKE_CHANCE * glyphs[:, _NUMBERS_LIKE]
         glyphs[:, _NUMBERS_LIKE] -= mistaken
         glyphs[:, _LETTERS_LIKE] += mistaken
-        shortened = glyphs[:, _K] * np.minimum(SMALL_N_WEIGHT * glyphs[:, _KN], 0.5)
+        shortened = glyphs[:, _K] * np.minimum(SMALL_N_WEIGHT * glyphs[:, _KN], MOST_FOR_SMALL_N)
         glyphs[:, [_K, _KN]] += np.outer(shortened, [-1, 1])
         twins = self.index_suits[:, ::-1]  # Clubs and spades are the first suit and the last.
         suits = (1 - TWIN_SUIT_CHANCE) * self.index_suits + TWIN_SUIT_CHANCE * twins
