@@ -30,6 +30,7 @@ CONTRADICTED_BELOW = 0.04
 STRANGE_CARD, STRANGE_DESPITE_FIGURE, STRANGE_DECK = 0.016, 0.15, 0.15
 MAYBE_A_FIGURE = 0.3
 TRUST_IN_STRANGE_LETTER = 0.85
+LONE_LETTER_CLEAR_FROM = 0.985
 
 
 def _lettering(aces: dict[str, float], courts: Sequence[str] = ()) -> Floats:
@@ -98,7 +99,9 @@ def named_by_letters(glimpses: Sequence[Glimpse], remembered: Collection[str]) -
     ]
 
 
-def trust_in_letters(glimpses: Sequence[Glimpse], names: Sequence[Card]) -> list[float]:
+def trust_in_letters(
+    glimpses: Sequence[Glimpse], names: Sequence[Card], remembered: Collection[str]
+) -> list[float]:
     """A factor for each name's confidence.
 
     Doubt about a court's letter spreads to the others that have it, and a plainly strange one puts
@@ -107,12 +110,23 @@ def trust_in_letters(glimpses: Sequence[Glimpse], names: Sequence[Card]) -> list
     named = list(zip(glimpses, names, strict=True))
     is_strange_deck = any(glimpse.strangeness > STRANGE_DECK for glimpse in glimpses)
     strange = {glimpse.glyph for glimpse, card in named if _is_strange(glimpse, card)}
+    strange |= _unvouched_letter(glimpses, remembered)
 
     def is_doubted(glimpse: Glimpse, card: Card) -> bool:
         is_suspect = is_strange_deck or glimpse.glyph in strange or card.rank not in LETTERED_RANKS
         return _is_strange(glimpse, card) or (is_suspect and glimpse.has_figure > MAYBE_A_FIGURE)
 
     return [TRUST_IN_STRANGE_LETTER if is_doubted(*one) else 1 for one in named]
+
+
+def _unvouched_letter(glimpses: Sequence[Glimpse], remembered: Collection[str]) -> set[str]:
+    """With no second letter or earlier table to bear it out, a letter has to be very clear."""
+    courts = [one for one in glimpses if one.has_figure > MAYBE_A_FIGURE and one.glyph in LETTERS]
+    letters = {court.glyph for court in courts}
+    if len(letters) != 1 or all(letters <= {*ALPHABETS[name].courts} for name in remembered):
+        return set()
+    clearness = min(court.glyphs[:, GLYPHS.index(court.glyph)].max() for court in courts)
+    return letters if clearness < LONE_LETTER_CLEAR_FROM else set()
 
 
 def _is_strange(glimpse: Glimpse, card: Card) -> bool:

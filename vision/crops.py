@@ -1,11 +1,12 @@
 """Cuts straightened cards out of a photo. Training and inference both call this."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
 
-from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project
+from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, flipped, homography, project
 from vision.picture import Picture
 
 MAX_SUPERSAMPLING = 2
@@ -42,6 +43,20 @@ INDEX_FRAME = Frame(64, 96, margin=0)
 INDEX_CORNER = UNIT_SQUARE * 0.415 - 0.055  # Of a card, with a little of the table round it.
 
 
-def index_corner(card: Quad) -> Quad:
-    """The part of the photo for `INDEX_FRAME`: the card's first corner."""
-    return project(homography(UNIT_SQUARE, card), INDEX_CORNER)
+class Corner(Enum):
+    """Each is an order of a card's corners: itself, then across the card, and on round it."""
+
+    TOP_LEFT = 0, 1, 2, 3
+    BOTTOM_RIGHT = 2, 3, 0, 1
+    TOP_RIGHT = 1, 0, 3, 2
+    BOTTOM_LEFT = 3, 2, 1, 0
+
+
+USUAL_CORNERS = Corner.TOP_LEFT, Corner.BOTTOM_RIGHT
+SPARE_CORNERS = Corner.TOP_RIGHT, Corner.BOTTOM_LEFT  # Only some decks have an index there.
+
+
+def index_corner(card: Quad, corner: Corner) -> Quad:
+    """The part of the photo for `INDEX_FRAME`, so that an index in that corner stands upright."""
+    part = project(homography(UNIT_SQUARE, card[list(corner.value)]), INDEX_CORNER)
+    return flipped(part) if corner in SPARE_CORNERS else part

@@ -106,6 +106,11 @@ def axes(quad: Quad) -> Floats:
     return np.array([across / 2, down / 2])
 
 
+def flipped(quad: Quad) -> Quad:
+    """Cutting with the corners in this order gives a mirror image, or undoes one."""
+    return quad[[1, 0, 3, 2]]
+
+
 def turned(quad: Quad, quarters: int = 1) -> Quad:
     """The same shape, starting from a later corner."""
     return quad[(np.arange(4) + quarters) % 4]

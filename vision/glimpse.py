@@ -1,6 +1,6 @@
 """What one card shows, before its deck and its neighbours have a say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,9 @@ from vision.networks import FaceKind
 
 # No witness can rule a name out: this much of its trust is spread over all names.
 INDEX_FALLIBILITY, FACE_FALLIBILITY = 0.01, 0.04
-# Two indices share a font and a light, so together they count for less than two.
-SECOND_INDEX_WEIGHT = 0.4
+# A card's indices share a font and a light, so each after the first counts for less.
+FURTHER_INDEX_WEIGHT, MOST_FOR_ALL_INDICES = 0.4, 1.5
+SPARE_INDEX_FROM = 0.6
 IN_VIEW_WEIGHT = 4  # The face overrates how much of an index shows.
 FACE_WEIGHT = 0.8
 COUNT_WEIGHT = 1.5  # Between two numbers, the face is seldom wrong.
@@ -39,7 +40,7 @@ _NUMBERS_LIKE, _LETTERS_LIKE = (
 
 @dataclass(frozen=True)
 class Glimpse:
-    """The networks' probabilities. Those of the two indices are stacked."""
+    """The networks' probabilities. Those of the indices are stacked, the usual two first."""
 
     quad: Quad  # Upright, or upside down, which is the same for a card.
     kinds: Floats
@@ -48,6 +49,16 @@ class Glimpse:
     in_view: Floats  # That each index is this card's own, and not hidden.
     glyphs: Floats
     index_suits: Floats
+
+    def with_indices_of(self, other: "Glimpse") -> "Glimpse":
+        """Adds those of other corners, if they can be read: most decks leave them bare."""
+        kept = other.readable > SPARE_INDEX_FROM
+        return replace(
+            self,
+            in_view=np.concatenate([self.in_view, other.in_view[kept]]),
+            glyphs=np.concatenate([self.glyphs, other.glyphs[kept]]),
+            index_suits=np.concatenate([self.index_suits, other.index_suits[kept]]),
+        )
 
     @cached_property
     def is_card(self) -> float:
@@ -74,7 +85,7 @@ class Glimpse:
     @cached_property
     def agreement(self) -> float:
         """The chance that both corners show the likeliest name, whatever lies between them."""
-        return float(self.glyphs[:, :_NONE].prod(0).max() * self.index_suits.prod(0).max())
+        return float(self.glyphs[:2, :_NONE].prod(0).max() * self.index_suits[:2].prod(0).max())
 
     @cached_property
     def has_figure(self) -> float:
@@ -105,8 +116,9 @@ class Glimpse:
         named = suits[:, :, None] * glyphs[:, None, :]
         named *= (self.in_view**IN_VIEW_WEIGHT * (1 - INDEX_FALLIBILITY))[:, None, None]
         named += (1 - named.sum((1, 2), keepdims=True)) / named[0].size
-        both = float(self.readable.min())
-        together = named.prod(0) ** (1 - both * (1 - SECOND_INDEX_WEIGHT) / 2)
+        count = max(1, float(self.readable.sum()))
+        weight = min(1 + FURTHER_INDEX_WEIGHT * (count - 1), MOST_FOR_ALL_INDICES)
+        together = named.prod(0) ** (weight / count)
         # Neighbours clip both indices alike: a 6 without its left side is a 5, and a 10 is a 9.
         numbers, whole = together[:, _NUMBER_GLYPHS], float(self.in_view.max()) ** 2
         numbers[:] = whole * numbers + (1 - whole) * numbers.mean(1, keepdims=True)

@@ -85,7 +85,7 @@ class Survey:
     def cards(self, alphabets: Collection[str] = ALPHABETS) -> list[SeenCard]:
         """`alphabets` are those that earlier tables of the same deck left open."""
         names = named_by_letters(self.glimpses, alphabets)
-        trust = trust_in_letters(self.glimpses, [name.card for name in names])
+        trust = trust_in_letters(self.glimpses, [name.card for name in names], alphabets)
         return list(map(self._seen, names, self.glimpses, trust))
 
     def reading(self, alphabets: Collection[str] = ALPHABETS) -> Reading:

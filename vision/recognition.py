@@ -1,10 +1,12 @@
 """Runs the face and index networks on the cards of one photo."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.corners import true_corners
-from vision.crops import FACE_FRAME, INDEX_FRAME, index_corner
-from vision.geometry import Floats, Quad, axes, turned
+from vision.crops import FACE_FRAME, INDEX_FRAME, SPARE_CORNERS, USUAL_CORNERS, Corner, index_corner
+from vision.geometry import Floats, Quad, axes, flipped, turned
 from vision.glimpse import Glimpse
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
@@ -19,7 +21,7 @@ SECOND_LOOKS = ((0.02, 0.015, 0.05), (-0.02, -0.015, 0.05), (0.0, 0.0, -0.03))
 MIRROR_TRIAL_BELOW, MIRROR_LEAD = 0.85, 0.15
 CARDS_IN_MIRROR_TRIAL = 8
 
-_Logits = list[Floats]  # In the order of `Glimpse`'s fields, each with a row for each card.
+_Logits = list[Floats]  # The face network's, then the index network's, with a row for each card.
 
 
 class Recogniser:
@@ -42,14 +44,24 @@ class Recogniser:
             if glimpse.is_card > MAYBE_A_CARD and glimpse.by_indices.max() < SECOND_LOOK_BELOW
         ]
         if unclear:
-            again = await self._look(
-                [_nudged(quads[at], *nudge) for at in unclear for nudge in SECOND_LOOKS]
+            again = await self._look_again(
+                [quads[at] for at in unclear], [first[unclear] for first in logits]
             )
-            for first, more in zip(logits, again, strict=True):
-                summed = more.reshape(len(unclear), len(SECOND_LOOKS), *more.shape[1:]).sum(1)
-                first[unclear] = (first[unclear] + summed) / (1 + len(SECOND_LOOKS))
-            found = _glimpses(quads, logits)
+            for at, glimpse in zip(unclear, again, strict=True):
+                found[at] = glimpse
         return found
+
+    async def _look_again(self, quads: list[Quad], first: _Logits) -> list[Glimpse]:
+        """With shifted crops, and at the other two corners, which may lie more open."""
+        more = await self._look([_nudged(quad, *nudge) for nudge in SECOND_LOOKS for quad in quads])
+        *faces, glyphs, suits, in_view = (
+            np.concatenate([one, others]).reshape(-1, *one.shape).mean(0)
+            for one, others in zip(first, more, strict=True)
+        )
+        usual = _glimpses(quads, [*faces, glyphs, suits, in_view])
+        spare = await self._indices(quads, SPARE_CORNERS)
+        others = _glimpses(quads, [*faces, *spare], SPARE_CORNERS)
+        return list(map(Glimpse.with_indices_of, usual, others))
 
     async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
@@ -75,7 +87,7 @@ class Recogniser:
         if _legibility(cards) < MIRROR_TRIAL_BELOW:
             cards = cards[:CARDS_IN_MIRROR_TRIAL]
             quads = [card.quad for card in cards]
-            mirrored = _glimpses(quads, await self._look(list(map(_flipped, quads))))
+            mirrored = _glimpses(quads, await self._look(list(map(flipped, quads))))
             self.is_mirrored = _legibility(mirrored) > _legibility(cards) + MIRROR_LEAD
         return self.is_mirrored
 
@@ -84,33 +96,33 @@ class Recogniser:
 
     async def _faces(self, quads: list[Quad]) -> _Logits:
         crops = (FACE_FRAME.cut(self.photo, self._as_printed(quad)) for quad in quads)
-        ranks, suits, kinds, ends = await self.networks.run(Network.FACE, crops)
-        return [kinds, ranks, suits, ends]
+        ranks, suits, kinds, in_view = await self.networks.run(Network.FACE, crops)
+        return [kinds, ranks, suits, in_view]
 
-    async def _indices(self, quads: list[Quad]) -> _Logits:
-        ends = [turned(self._as_printed(quad), quarters) for quad in quads for quarters in (0, 2)]
-        crops = (INDEX_FRAME.cut(self.photo, index_corner(end)) for end in ends)
+    async def _indices(
+        self, quads: list[Quad], corners: Sequence[Corner] = USUAL_CORNERS
+    ) -> _Logits:
+        parts = [index_corner(self._as_printed(quad), one) for quad in quads for one in corners]
+        crops = (INDEX_FRAME.cut(self.photo, part) for part in parts)
         outputs = await self.networks.run(Network.INDEX, crops)
         return [output.reshape(len(quads), -1, output.shape[1]) for output in outputs]
 
     def _as_printed(self, quad: Quad) -> Quad:
-        return _flipped(quad) if self.is_mirrored else quad
+        return flipped(quad) if self.is_mirrored else quad
 
 
-def _glimpses(quads: list[Quad], logits: _Logits) -> list[Glimpse]:
-    kinds, ranks, suits, ends, glyphs, index_suits = logits
-    in_view = 1 / (1 + np.exp(-ends.astype(np.float64)))
+def _glimpses(
+    quads: list[Quad], logits: _Logits, corners: Sequence[Corner] = USUAL_CORNERS
+) -> list[Glimpse]:
+    kinds, ranks, suits, from_afar, glyphs, index_suits, up_close = logits
+    from_afar = from_afar[:, [list(Corner).index(corner) for corner in corners]]
+    in_view = 1 / (1 + np.exp(-(from_afar + up_close[..., 0]).astype(np.float64) / 2))
     faces, indices = map(_softmax, (kinds, ranks, suits)), map(_softmax, (glyphs, index_suits))
     return list(map(Glimpse, quads, *faces, in_view, *indices))
 
 
 def _legibility(cards: list[Glimpse]) -> float:
     return float(np.mean([card.has_index * card.by_indices.sum(0).max() for card in cards]))
-
-
-def _flipped(quad: Quad) -> Quad:
-    """Cutting with the corners in this order undoes a mirror image."""
-    return quad[[1, 0, 3, 2]]
 
 
 def _tallness(quad: Quad) -> float:

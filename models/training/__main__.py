@@ -27,11 +27,11 @@ class Stage(StrEnum):
 def train(
     work: Annotated[Path, typer.Argument(help="Folder of the run. Give it again to resume.")],
     seed: int = 1,
-    scenes: Annotated[int, typer.Option(min=16)] = 15000,
-    detector_epochs: Annotated[int, typer.Option(min=1)] = 6,
-    corner_rounds: Annotated[int, typer.Option(min=1)] = 480,
-    face_rounds: Annotated[int, typer.Option(min=1)] = 800,
-    index_rounds: Annotated[int, typer.Option(min=1)] = 1150,
+    scenes: Annotated[int, typer.Option(min=16)] = 20000,
+    detector_epochs: Annotated[int, typer.Option(min=1)] = 5,
+    corner_rounds: Annotated[int, typer.Option(min=1)] = 560,
+    face_rounds: Annotated[int, typer.Option(min=1)] = 1200,
+    index_rounds: Annotated[int, typer.Option(min=1)] = 1800,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,

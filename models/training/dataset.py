@@ -16,6 +16,7 @@ from models.training.render.art import load_art
 from models.training.render.chance import Chance
 from models.training.render.faces import Print
 from models.training.render.scenes import LaidCard, Odd, Scene, random_setting, render
+from vision.crops import USUAL_CORNERS
 from vision.geometry import Quad, share_in_frame
 
 DETECTOR_PICTURE = (320, 240)
@@ -66,7 +67,7 @@ def load_scene(label_file: Path) -> Scene:
 
 def is_findable(card: LaidCard) -> bool:
     """Whether the detector should draw a box round it. What it shows is for the others to say."""
-    is_legible = max(card.in_view, *card.indices_in_view) >= MOSTLY_IN_VIEW
+    is_legible = max(card.in_view, *card.indices_in_view[: len(USUAL_CORNERS)]) >= MOSTLY_IN_VIEW
     return card.face is not Odd.BACK and card.in_view >= LEAST_IN_VIEW and is_legible
 
 

@@ -44,21 +44,32 @@ def _corner_loss(finder: CornerFinder, crops: Tensor, offsets: Tensor) -> tuple[
 
 
 def _face_loss(network: FaceNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-    *logits, ends = network(crops)
-    classes, named = labels[:, :3].long().T, labels[:, 0] != samples.NO_LABEL
+    *logits, corners = network(crops)
+    classes = labels[:, :3].long().T
     rank, suit, kind = map(_class_loss, logits, classes)
-    in_view = binary_cross_entropy_with_logits(ends[named], labels[named, 3:])
-    return rank + suit + 1.5 * kind + in_view, (logits[2].argmax(1) == classes[2]).float().mean()
+    loss = rank + suit + 1.5 * kind + 1.5 * _share_loss(corners, labels[:, 3:])
+    return loss, _share_right(logits[2], classes[2])
 
 
 def _index_loss(network: IndexNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-    glyph, suit = network(crops)
-    loss = _class_loss(glyph, labels[:, 0]) + 0.6 * _class_loss(suit, labels[:, 1])
-    return loss, (glyph.argmax(1) == labels[:, 0]).float().mean()
+    *logits, corner = network(crops)
+    classes = labels[:, :2].long().T
+    glyph, suit = map(_class_loss, logits, classes)
+    loss = glyph + 0.7 * suit + 0.7 * _share_loss(corner, labels[:, 2:])
+    return loss, _share_right(logits[0], classes[0])
 
 
 def _class_loss(logits: Tensor, classes: Tensor) -> Tensor:
     return cross_entropy(logits, classes, ignore_index=samples.NO_LABEL, label_smoothing=0.005)
+
+
+def _share_loss(logits: Tensor, shares: Tensor) -> Tensor:
+    known = shares != samples.NO_LABEL
+    return binary_cross_entropy_with_logits(logits[known], shares[known])
+
+
+def _share_right(logits: Tensor, classes: Tensor) -> Tensor:
+    return (logits.argmax(1) == classes)[classes != samples.NO_LABEL].float().mean()
 
 
 LESSONS = {
@@ -77,7 +88,7 @@ LESSONS = {
             Network.FACE,
             FaceNetwork,
             FACE_FRAME,
-            ("rank", "suit", "kind", "ends"),
+            ("rank", "suit", "kind", "in_view"),
             samples.face_batch,
             _face_loss,
             "kinds right",
@@ -86,7 +97,7 @@ LESSONS = {
             Network.INDEX,
             IndexNetwork,
             INDEX_FRAME,
-            ("glyph", "suit"),
+            ("glyph", "suit", "in_view"),
             samples.index_batch,
             _index_loss,
             "glyphs right",

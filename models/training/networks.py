@@ -5,11 +5,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scoring import Rank, Suit
-from vision.crops import INDEX_FRAME
+from vision.crops import INDEX_FRAME, Corner
 from vision.letters import GLYPHS
 from vision.networks import FaceKind
-
-ENDS = 2
 
 
 class Block(nn.Module):
@@ -85,13 +83,13 @@ class CornerFinder(nn.Module):
 class FaceNetwork(nn.Module):
     """Looks at a whole card from afar, and gives four sets of logits.
 
-    The rank is that of the pips or the figure. The ends say whether each of the two indices is
-    in view and this card's own, and not that of a card lying on it.
+    The rank is that of the pips or the figure. The last set says for each `Corner` whether it is
+    in view, and not under another card.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.sizes = [len(Rank), len(Suit), len(FaceKind), ENDS]
+        self.sizes = [len(Rank), len(Suit), len(FaceKind), len(Corner)]
         self.body = _body((16, 1), (32, 2), (64, 2), (96, 1))
         self.head = _head(96 * 6 * 4, 128, sum(self.sizes))
 
@@ -100,13 +98,13 @@ class FaceNetwork(nn.Module):
 
 
 class IndexNetwork(nn.Module):
-    """Looks at one corner up close, and gives logits for its glyph and its suit."""
+    """Looks at one corner up close, and gives logits for its glyph, suit and being in view."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.sizes = [len(GLYPHS), len(Suit)]
-        self.body = _body((16, 1), (32, 2), (64, 3), (96, 2))
-        self.head = _head(96, 192, sum(self.sizes))
+        self.sizes = [len(GLYPHS), len(Suit), 1]
+        self.body = _body((16, 1), (32, 2), (64, 3), (128, 2))
+        self.head = _head(128, 192, sum(self.sizes))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         whole = INDEX_FRAME.height // 16, INDEX_FRAME.width // 16

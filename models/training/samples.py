@@ -11,12 +11,21 @@ from models.training.render.camera import noisy, shaken
 from models.training.render.chance import Chance
 from models.training.render.faces import Print
 from models.training.render.scenes import LaidCard, Odd, Scene
-from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_FRAME, index_corner
+from vision.crops import (
+    CORNER_FRAME,
+    FACE_FRAME,
+    INDEX_FRAME,
+    SPARE_CORNERS,
+    USUAL_CORNERS,
+    Corner,
+    index_corner,
+)
 from vision.geometry import (
     Floats,
     Pixels,
     Quad,
     axes,
+    flipped,
     homography,
     overlap,
     project,
@@ -30,16 +39,24 @@ Batch = tuple[Pixels, Floats]
 NO_LABEL = -100  # PyTorch's losses pass over it.
 CORNER_BATCH = 96
 UPRIGHT, SIDEWAYS, FOREIGN, ODD, ELSEWHERE = 56, 6, 9, 6, 9  # The make-up of a batch of faces.
-INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 110, 4, 9, 5  # And of one of corners.
+INDICES, MIRRORED, ODD_CORNERS, OTHER_CORNERS = 108, 7, 9, 4  # And of one of corners.
 NARROW_INDEX = 0.07  # Of a card's width. Most misread letters are narrower.
-EXTRA_PRACTICE = {"Kn": 1.6, "B": 1.3, "8": 1.2, "W": 1.4, "H": 1.2, "4": 0.7, "9": 0.8}
+EXTRA_PRACTICE = {
+    **dict.fromkeys("A K 2 3 4 7 9".split(), 0.7),  # Common, and like no other.
+    **dict.fromkeys("J Q B H Д".split(), 1.3),
+    **dict.fromkeys("Kn W F G S M Θ 11 12 13".split(), 1.6),
+}
 SAME_IN_A_MIRROR = {*"8 A 1 T V H W M Д Θ 11".split(), OTHER_LETTER}
 
 
 def corner_batch(scenes: list[Scene], chance: Chance) -> Batch:
     """Crops, and where the true corners lie in each, for all four ways to number them."""
     crops, offsets = [], []
-    for scene, card in _some(scenes, CORNER_BATCH, is_findable, chance):
+
+    def weight(card: LaidCard) -> float:
+        return is_findable(card) * (1.5 if card.in_view < 0.9 else 1)
+
+    for scene, card in _some(scenes, CORNER_BATCH, weight, chance):
         if chance.happens(0.55):
             guess = _detected(card.quad, chance)
         else:
@@ -63,16 +80,17 @@ def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
         labels.append(label)
 
     def add_unnamed(scene: Scene, quad: Quad, quarters: int, kind: FaceKind) -> None:
-        add(scene, quad, quarters, NO_LABEL, NO_LABEL, kind, NO_LABEL, NO_LABEL)
+        add(scene, quad, quarters, NO_LABEL, NO_LABEL, kind, *[NO_LABEL] * len(Corner))
 
     def weight(card: LaidCard) -> float:
         is_plain = isinstance(card.face, Print) and card.face.rank not in LETTERED_RANKS
-        return _is_french(card) * (1.6 if is_plain else 1) * (1.5 if card.in_view < 0.9 else 1)
+        return _is_french(card) * (1.5 if is_plain else 1) * (1.5 if card.in_view < 0.9 else 1)
 
     for scene, card in _some(scenes, UPRIGHT, weight, chance):
         face, end = _print_of(card), chance.randrange(2)
-        ends = card.indices_in_view[end], card.indices_in_view[1 - end]
-        add(scene, card.quad, 2 * end, face.rank - 1, face.suit, FaceKind.UPRIGHT, *ends)
+        # A half turn swaps each corner with its opposite, which `Corner` lists beside it.
+        in_view = [card.indices_in_view[at ^ end] for at in range(len(Corner))]
+        add(scene, card.quad, 2 * end, face.rank - 1, face.suit, FaceKind.UPRIGHT, *in_view)
     for scene, card in _some(scenes, SIDEWAYS, _is_french, chance):
         add_unnamed(scene, card.quad, chance.choice([1, 3]), FaceKind.SIDEWAYS)
     for scene, card in _some(scenes, FOREIGN, _is_one_of(Odd.FOREIGN), chance):
@@ -85,39 +103,53 @@ def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
 
 
 def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
-    """Crops, and for each its glyph and suit."""
+    """Crops, and for each its glyph and suit, and how much of the index's place is in view."""
     crops, labels = [], []
+    none = GLYPHS.index(NO_INDEX)
 
-    def cut(scene: Scene, quad: Quad, quarters: int) -> Pixels:
-        corner = index_corner(turned(_rough(quad, chance), quarters))
-        return _spoiled(INDEX_FRAME.cut(scene.to_cut, corner), 1.2, chance)
+    def add(scene: Scene, quad: Quad, corner: Corner, *label: float) -> None:
+        part = index_corner(_rough(quad, chance), corner)
+        crops.append(_spoiled(INDEX_FRAME.cut(scene.to_cut, part), 1.2, chance))
+        labels.append(label)
 
-    def weight(card: LaidCard) -> float:
-        if not _is_french(card) or max(card.indices_in_view) < MOSTLY_IN_VIEW:
-            return 0
+    corners = [
+        (scene, card, corner, in_view)
+        for scene in scenes
+        for card in filter(_is_french, scene.cards)
+        for corner, in_view in zip(Corner, card.indices_in_view, strict=True)
+    ]
+    weights = [_practice(_print_of(card), corner, in_view) for _, card, corner, in_view in corners]
+    chosen = chance.choices(corners, weights, k=INDICES + MIRRORED)
+    for number, (scene, card, corner, in_view) in enumerate(chosen):
         face = _print_of(card)
-        if face.glyph in NUMBERS and face.rank in LETTERED_RANKS:
-            return 0  # Those are for the face network alone.
-        return (1.6 if face.index_box[2] < NARROW_INDEX else 1) * EXTRA_PRACTICE.get(face.glyph, 1)
-
-    for number, (scene, card) in enumerate(_some(scenes, INDICES + MIRRORED, weight, chance)):
-        face = _print_of(card)
-        end = chance.choice([end for end in (0, 1) if card.indices_in_view[end] >= LEAST_IN_VIEW])
         glyph = face.glyph if face.glyph in GLYPHS else OTHER_LETTER
-        # A mirrored glyph is none, so that a mirror image of a table reads badly and is noticed.
-        if number < MIRRORED and glyph not in SAME_IN_A_MIRROR:
-            crops.append(cut(scene, card.quad[[1, 0, 3, 2]], 2 * end))
-            labels.append((GLYPHS.index(NO_INDEX), NO_LABEL))
+        if in_view < LEAST_IN_VIEW:
+            add(scene, card.quad, corner, NO_LABEL, NO_LABEL, in_view)
+        elif corner in SPARE_CORNERS and not face.four_indices:
+            add(scene, card.quad, corner, none, NO_LABEL, in_view)
+        elif number < MIRRORED and glyph not in SAME_IN_A_MIRROR and card.in_view == 1:
+            # A mirrored glyph is none, so that a mirror image reads badly and is noticed.
+            add(scene, flipped(card.quad), corner, none, NO_LABEL, in_view)
         else:
-            crops.append(cut(scene, card.quad, 2 * end))
-            labels.append((GLYPHS.index(glyph), face.suit))
+            add(scene, card.quad, corner, GLYPHS.index(glyph), face.suit, in_view)
     unlettered = _is_one_of(Odd.JOKER, Odd.WORDLESS, Odd.SMUDGED, Odd.FOREIGN)
-    odd = _some(scenes, ODD_CORNERS, unlettered, chance)
-    others = _places_of_no_card(scenes, OTHER_CORNERS, chance, away_from_cards=True)
-    for scene, place in [*((scene, card.quad) for scene, card in odd), *others]:
-        crops.append(cut(scene, place, chance.choice([0, 2, 0, 2, 1, 3])))
-        labels.append((GLYPHS.index(NO_INDEX), NO_LABEL))
-    return _stacked(crops, chance), np.array(labels)
+    for scene, card in _some(scenes, ODD_CORNERS, unlettered, chance):
+        quad = turned(card.quad, chance.choice([0, 0, 1]))
+        corner = chance.choice([*USUAL_CORNERS, *Corner])
+        add(scene, quad, corner, none, NO_LABEL, 1 if card.in_view == 1 else NO_LABEL)
+    for scene, place in _places_of_no_card(scenes, OTHER_CORNERS, chance, away_from_cards=True):
+        add(scene, place, chance.choice(list(Corner)), none, NO_LABEL, NO_LABEL)
+    return _stacked(crops, chance), np.array(labels, np.float32)
+
+
+def _practice(face: Print, corner: Corner, in_view: float) -> float:
+    """How often to show a corner, beside a plain and open index."""
+    if face.glyph in NUMBERS and face.rank in LETTERED_RANKS:
+        return 0  # Those are for the face network alone.
+    place = 1 if corner in USUAL_CORNERS else 0.5 if face.four_indices else 0.08
+    narrow = 1.6 if face.index_box[2] < NARROW_INDEX else 1
+    clipped = 2.5 if in_view < LEAST_IN_VIEW else 1.5 if in_view < 1 else 1
+    return place * narrow * clipped * EXTRA_PRACTICE.get(face.glyph, 1)
 
 
 def _is_french(card: LaidCard) -> bool:

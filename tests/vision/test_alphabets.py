@@ -72,8 +72,17 @@ def slightly_strange(glimpse):
 
 
 def test_a_slightly_strange_letter_is_doubted_unless_its_figure_bears_it_out():
-    assert named([slightly_strange(glimpse_of("QS", face="QS"))]) == "QS"
-    assert named([slightly_strange(glimpse_of("QS", face="JS"))]) == "QS?"
+    king = glimpse_of("KH", face="KH")
+    assert named([slightly_strange(glimpse_of("QS", face="QS")), king]) == "QS KH"
+    assert named([slightly_strange(glimpse_of("QS", face="JS")), king]) == "QS? KH"
+
+
+def test_a_lone_letter_is_sure_only_if_it_is_very_clear_or_known_from_an_earlier_table():
+    queen = glimpse_of("QS", face="QS")
+    assert named([queen]) == "QS"
+    assert named([slightly_strange(queen), glimpse_of("QH", face="QH")]) == "QS? QH?"
+    assert named([slightly_strange(queen)], remembered_alphabets([[("A", Rank.ACE)]])) == "QS?"
+    assert named([slightly_strange(queen)], remembered_alphabets([[("J", Rank.JACK)]])) == "QS"
 
 
 @pytest.mark.parametrize(
@@ -113,6 +122,22 @@ def test_what_was_settled_holds_until_a_photo_contradicts_it():
     dutch = remembered_alphabets([[("V", Rank.QUEEN)]])
     assert read("VH 7S", dutch) == "QH 7S"
     assert read("VH RS", dutch) == "JH KS"
+
+
+def test_a_card_with_both_usual_indices_hidden_is_named_by_its_other_corners():
+    hidden = glimpse_of("5S", in_view=(0.01, 0.01))
+    assert named([hidden]).endswith("?")
+    assert named([hidden.with_indices_of(glimpse_of("KD"))]) == "KD"
+
+
+@pytest.mark.parametrize(
+    "other", [glimpse_of("noneD"), glimpse_of("KD", in_view=(0.3, 0.3))], ids=["bare", "covered"]
+)
+def test_other_corners_that_are_bare_or_covered_count_for_nothing(other):
+    usual = glimpse_of("5S", rival="6S")
+    joined = usual.with_indices_of(other)
+    assert np.array_equal(joined.by_indices, usual.by_indices)
+    assert joined.lacks_index == usual.lacks_index
 
 
 def test_a_card_under_another_is_never_a_blend_of_the_two():

@@ -26,6 +26,7 @@ class Print(NamedTuple):
     glyph: str
     rank: int  # For a court, that of its figure.
     index_box: Box
+    four_indices: bool = False
 
 
 def _sides(*heights: float) -> Spots:
@@ -88,7 +89,7 @@ def draw_face(card: int, style: Style, art: Art, chance: Chance) -> tuple[Pixels
     _draw_indices(face, style, suit, rank, pictured or not 1 < shown <= 10, chance)
     half = style.index_width / 2
     box = (style.index_x - half, style.index_top, 2 * half, style.index_height)
-    return face, Print(suit, style.index_of(rank), shown, box)
+    return face, Print(suit, style.index_of(rank), shown, box, style.four_indices)
 
 
 def _draw_picture(face: Pixels, style: Style, suit: int, art: Art, chance: Chance) -> None:
@@ -154,11 +155,8 @@ def _draw_panel(face: Pixels, style: Style, chance: Chance) -> None:
 
 def _draw_court(face: Pixels, style: Style, suit: int, rank: int, art: Art, chance: Chance) -> None:
     figure, ink = style.deck.faces[suit, rank - 1].copy(), style.inks[suit]
-    if art.freehand and chance.happens(0.4):
-        # Without the pips beside its head, which would change colour.
-        figure[:84, :70] = figure[-84:, -70:] = figure[:70, -58:] = figure[-70:, :58] = 255
-        figure = repainted(figure, chance)
-        figure = portrait(figure, chance) if chance.happens(0.35) else figure
+    if is_borrowed := art.freehand and chance.happens(0.6):
+        figure = _borrowed_figure(style, rank, chance)
     framed = style.jumbo or chance.happens(0.55)
     if framed:
         figure = figure[22:-22, 34:-34]
@@ -177,10 +175,20 @@ def _draw_court(face: Pixels, style: Style, suit: int, rank: int, art: Art, chan
             chance.colour(0, 140),
             chance.randint(1, 2),
         )
-    if chance.happens(0.4):
+    if chance.happens(0.75 if is_borrowed else 0.4):
         x = (1 - width) / 2 + (0.1 if framed else 0.2)
         pip = _pip(style, suit, ink, style.pip * chance.uniform(0.7, 1))
         stamp_both_ends(face, pip, chance.choice([x, x, 1 - x]), (1 - height) / 2 + 0.11, halo=3)
+
+
+def _borrowed_figure(style: Style, rank: int, chance: Chance) -> Pixels:
+    """From any suit and without its pips, so that a court's suit is read and not remembered."""
+    figure = np.array(chance.choice(style.deck.faces[: len(style.pips), rank - 1]))
+    figure[:84, :70] = figure[-84:, -70:] = figure[:70, -58:] = figure[-70:, :58] = 255
+    if chance.happens(0.3):
+        return figure
+    figure = repainted(figure, chance)
+    return portrait(figure, chance) if chance.happens(0.35) else figure
 
 
 def _draw_ace(face: Pixels, style: Style, suit: int, art: Art, chance: Chance) -> None:

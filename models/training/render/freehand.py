@@ -12,9 +12,9 @@ SIDE = 128
 
 def spade_head(chance: Chance) -> Pixels:
     """Two lobes under a point, with flanks from hollow to full."""
-    down, widest = np.linspace(0, 1, SIDE)[:, None], chance.uniform(0.58, 0.8)
+    down, widest = np.linspace(0, 1, SIDE)[:, None], chance.uniform(0.58, 0.84)
     rising = np.minimum(down / widest, 1)
-    flank = np.sin(rising ** chance.uniform(0.9, 2.1) * np.pi / 2) ** chance.uniform(0.8, 1.3)
+    flank = np.sin(rising ** chance.uniform(0.9, 2.6) * np.pi / 2) ** chance.uniform(0.8, 1.3)
     across, lobe = np.abs(np.linspace(-1, 1, SIDE)), chance.uniform(0.38, 0.52)
     lobes = ((across - 1 + lobe) / lobe) ** 2 + ((down - widest) / (1 - widest)) ** 2 < 1
     return np.where(down < widest, across < flank + 0.02, lobes).astype(np.uint8) * 255

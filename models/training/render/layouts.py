@@ -18,8 +18,12 @@ class Spacing:
 
 
 def any_spacing(chance: Chance) -> Spacing:
+    if chance.happens(0.2):  # Crowded both ways, so that many indices are clipped or hidden.
+        return Spacing(
+            chance.uniform(-0.14, 0), chance.uniform(-0.1, 0), chance.uniform(0.01, 0.04)
+        )
     return Spacing(
-        gap=chance.uniform(-0.13, 0.04) if chance.happens(0.3) else chance.uniform(0.03, 0.45),
+        gap=chance.uniform(-0.13, 0.04) if chance.happens(0.2) else chance.uniform(0.03, 0.45),
         row_gap=chance.choice(
             [chance.uniform(-0.1, 0.1), chance.uniform(0.05, 0.5), chance.uniform(0, 1.6)]
         ),

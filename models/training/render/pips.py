@@ -19,7 +19,7 @@ def choose_pips(art: Art, chance: Chance) -> list[Pixels]:
 
 def _any_pip(suit: int, art: Art, chance: Chance) -> Pixels:
     """In training both black suits get every kind of stem, so that the head tells them apart."""
-    if suit == SPADES and art.freehand and chance.happens(0.4):
+    if suit == SPADES and art.freehand and chance.happens(0.5):
         return _on_a_stem(spade_head(chance), chance)
     if suit == SPADES and not art.held_out and chance.happens(0.55):
         return _on_a_stem(cv2.flip(chance.choice(art.pips[HEARTS]), 0), chance)
@@ -43,7 +43,7 @@ def _on_a_stem(head: Pixels, chance: Chance) -> Pixels:
     half_width = chance.uniform(2, 7) + down * chance.uniform(8, 36)
     stem = (y > SIDE * 0.4) & (np.abs(x - SIDE / 2 + 0.5) < half_width)
     pip: Pixels = stem.astype(np.uint8) * 255
-    height = round(SIDE * chance.uniform(0.64, 0.88))
+    height = round(SIDE * chance.uniform(0.58, 0.88))
     pip[:height] = np.maximum(pip[:height], cv2.resize(head, (SIDE, height)))
     return pip
 

@@ -20,6 +20,7 @@ from models.training.render.surfaces import any_surface
 from models.training.render.wear import smudged, worn
 from scoring.cards import DECK
 from scoring.table import SIZE
+from vision.crops import Corner
 from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project, turned
 from vision.letters import LETTERED_RANKS
 from vision.opencv_picture import OpenCvPicture
@@ -58,7 +59,7 @@ class LaidCard:
     face: Print | Odd
     quad: Quad
     in_view: float  # The share that is neither under another card nor outside the picture.
-    indices_in_view: tuple[float, float]  # The same for the first index and the one opposite.
+    indices_in_view: tuple[float, ...]  # The same for the place of an index in each `Corner`.
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,8 @@ def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], size: tuple[int, 
 
     whole = (0, 0, 1, 1)
     index = face.index_box if isinstance(face, Print) else whole
-    ends = in_view(quad, index), in_view(turned(quad, 2), index)
-    return LaidCard(face, quad, in_view(quad, whole), ends)
+    corners = tuple(in_view(quad[list(corner.value)], index) for corner in Corner)
+    return LaidCard(face, quad, in_view(quad, whole), corners)
 
 
 def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> list[Quad]:
@@ -161,7 +162,7 @@ def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> l
 def random_setting(art: Art, chance: Chance) -> Setting:
     """A training picture: more varied and often harder than a real table."""
     length = chance.triangular(1.33, 1.95, 1.4)
-    (layout,) = chance.choices(["table", "rows", "scattered", "piled", "deck"], [34, 22, 25, 18, 1])
+    (layout,) = chance.choices(["table", "rows", "scattered", "piled", "deck"], [40, 22, 21, 16, 1])
     match layout:
         case "scattered":
             places = layouts.scatter(chance.randint(1, chance.choice([3, 6, 13])), length, chance)
@@ -200,5 +201,5 @@ def _any_card(art: Art, chance: Chance) -> int | Odd:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
     if chance.happens(0.15):
         return chance.choices(list(Odd), [2, 3, 8, 2, 4 * art.freehand])[0]
-    weights = [2.4 if card.rank in LETTERED_RANKS else 1 for card in DECK]
+    weights = [3 if card.rank in LETTERED_RANKS else 1 for card in DECK]
     return chance.choices(range(len(DECK)), weights)[0]

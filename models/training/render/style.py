@@ -108,8 +108,8 @@ def _any_lettering(art: Art, chance: Chance) -> tuple[str, ...]:
     if not art.held_out and chance.happens(0.07):
         return tuple(chance.sample(STRANGE_LETTERS, len(LETTERED_RANKS)))
     # Rare alphabets get more than their share, since each letter has to be learned.
-    known = list(ALPHABETS.values())
-    (alphabet,) = chance.choices(known, [(one.share + 0.003) ** 0.6 for one in known])
+    known, (boost, power) = list(ALPHABETS.values()), (0.003, 0.6) if art.held_out else (0.04, 0.7)
+    (alphabet,) = chance.choices(known, [(one.share + boost) ** power for one in known])
     return chance.choice([next(iter(alphabet.aces)), *alphabet.aces]), *alphabet.courts
 
 
