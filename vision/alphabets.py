@@ -28,9 +28,8 @@ AGAINST_MEMORY = 0.002  # How much less likely the alphabets are that earlier ta
 CONTRADICTED_BELOW = 0.04
 # A letter that we do not know is read as the nearest that we do, with only a trace of strangeness.
 STRANGE_CARD, STRANGE_DESPITE_FIGURE, STRANGE_DECK = 0.016, 0.15, 0.15
-MAYBE_A_FIGURE = 0.3
+MAYBE_A_FIGURE, LIKELY_A_FIGURE = 0.3, 0.5
 TRUST_IN_STRANGE_LETTER = 0.85
-LONE_LETTER_CLEAR_FROM = 0.985
 
 
 def _lettering(aces: dict[str, float], courts: Sequence[str] = ()) -> Floats:
@@ -113,6 +112,9 @@ def trust_in_letters(
     strange |= _unvouched_letter(glimpses, remembered)
 
     def is_doubted(glimpse: Glimpse, card: Card) -> bool:
+        is_ace_with_figure = card.rank is Rank.ACE and glimpse.has_figure > LIKELY_A_FIGURE
+        if is_ace_with_figure and not glimpse.is_very_clear:
+            return True
         is_suspect = is_strange_deck or glimpse.glyph in strange or card.rank not in LETTERED_RANKS
         return _is_strange(glimpse, card) or (is_suspect and glimpse.has_figure > MAYBE_A_FIGURE)
 
@@ -125,8 +127,7 @@ def _unvouched_letter(glimpses: Sequence[Glimpse], remembered: Collection[str]) 
     letters = {court.glyph for court in courts}
     if len(letters) != 1 or all(letters <= {*ALPHABETS[name].courts} for name in remembered):
         return set()
-    clearness = min(court.glyphs[:, GLYPHS.index(court.glyph)].max() for court in courts)
-    return letters if clearness < LONE_LETTER_CLEAR_FROM else set()
+    return {court.glyph for court in courts if not court.is_very_clear}
 
 
 def _is_strange(glimpse: Glimpse, card: Card) -> bool:

@@ -14,7 +14,7 @@ from vision.networks import FaceKind
 INDEX_FALLIBILITY, FACE_FALLIBILITY = 0.01, 0.04
 # A card's indices share a font and a light, so each after the first counts for less.
 FURTHER_INDEX_WEIGHT, MOST_FOR_ALL_INDICES = 0.4, 1.5
-SPARE_INDEX_FROM = 0.6
+SPARE_INDEX_FROM, VERY_CLEAR_FROM = 0.6, 0.985
 IN_VIEW_WEIGHT = 4  # The face overrates how much of an index shows.
 FACE_WEIGHT = 0.8
 COUNT_WEIGHT = 1.5  # Between two numbers, the face is seldom wrong.
@@ -22,8 +22,9 @@ FIGURE_WEIGHT = 0.55  # A figure sways the odds between courts by 2 to 1 at most
 # A narrow letter passes for a number, so there the face has the say: a number card has no figure.
 LOOKALIKES = {"8": "B", "10": "Kn", "5": "S", "6": "G", "2": OTHER_LETTER}
 LOOKALIKE_CHANCE, LEAST_FOR_NUMBERS = 0.05, 0.002
-# The n of Kn is easily lost, so a trace of it in a K counts for much, up to an even chance.
-SMALL_N_WEIGHT, MOST_FOR_SMALL_N = 5, 0.5
+# The n of Kn and the feet of Д are easily lost, so a trace counts for much, up to an even chance.
+WITH_SMALL_PART = {"K": "Kn", "A": "Д"}
+TRACE_WEIGHT, MOST_FOR_TRACE = 5, 0.5
 # An index's pip is small, so both its copies may pass for the other suit of that colour.
 TWIN_SUIT_CHANCE = 0.05
 # The face tells the suit far better by large pips than by what stands beside a figure.
@@ -32,9 +33,10 @@ NUMBERS = slice(Rank.TWO - 1, Rank.TEN)
 _NUMBER_GLYPHS = slice(GLYPHS.index("2"), GLYPHS.index("10") + 1)
 COURTS = slice(Rank.JACK - 1, Rank.KING)
 _NONE, _OTHER = GLYPHS.index(NO_INDEX), GLYPHS.index(OTHER_LETTER)
-_K, _KN = GLYPHS.index("K"), GLYPHS.index("Kn")
-_NUMBERS_LIKE, _LETTERS_LIKE = (
-    [*map(GLYPHS.index, side)] for side in (LOOKALIKES, LOOKALIKES.values())
+_NUMBERS_LIKE, _LETTERS_LIKE, _SHORTENED, _WHOLE = (
+    [*map(GLYPHS.index, side)]
+    for pairs in (LOOKALIKES, WITH_SMALL_PART)
+    for side in (pairs, pairs.values())
 )
 
 
@@ -109,8 +111,9 @@ class Glimpse:
         mistaken = LOOKALIKE_CHANCE * glyphs[:, _NUMBERS_LIKE]
         glyphs[:, _NUMBERS_LIKE] -= mistaken
         glyphs[:, _LETTERS_LIKE] += mistaken
-        shortened = glyphs[:, _K] * np.minimum(SMALL_N_WEIGHT * glyphs[:, _KN], MOST_FOR_SMALL_N)
-        glyphs[:, [_K, _KN]] += np.outer(shortened, [-1, 1])
+        lost = glyphs[:, _SHORTENED] * np.minimum(TRACE_WEIGHT * glyphs[:, _WHOLE], MOST_FOR_TRACE)
+        glyphs[:, _SHORTENED] -= lost
+        glyphs[:, _WHOLE] += lost
         twins = self.index_suits[:, ::-1]  # Clubs and spades are the first suit and the last.
         suits = (1 - TWIN_SUIT_CHANCE) * self.index_suits + TWIN_SUIT_CHANCE * twins
         named = suits[:, :, None] * glyphs[:, None, :]
@@ -128,6 +131,11 @@ class Glimpse:
     def glyph(self) -> str:
         """The likeliest, by the indices alone."""
         return GLYPHS[int(self.by_indices.sum(0).argmax())]
+
+    @cached_property
+    def is_very_clear(self) -> bool:
+        """Whether some index leaves next to no doubt about the glyph."""
+        return bool(self.glyphs[:, GLYPHS.index(self.glyph)].max() >= VERY_CLEAR_FROM)
 
     @cached_property
     def by_face(self) -> Floats:

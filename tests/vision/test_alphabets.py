@@ -94,6 +94,20 @@ def test_a_k_with_a_trace_of_kn_is_doubted_where_jacks_are_lettered_so(jack, tra
     assert named([replace(glimpse_of("KC"), glyphs=glyphs), glimpse_of(jack)]) == expected
 
 
+def test_an_a_beside_a_figure_is_doubted_for_a_trace_of_the_russian_queen():
+    glyphs = 0.97 * glimpse_of("AS").glyphs + 0.03 * glimpse_of("ДS").glyphs
+    courts = [glimpse_of("BH", face="JH"), glimpse_of("KH", face="KH")]
+    assert named([replace(glimpse_of("AS", face="QS"), glyphs=glyphs), *courts]) == "QS? JH KH"
+    assert named([replace(glimpse_of("AS", face="AS"), glyphs=glyphs), *courts]) == "AS JH KH"
+
+
+def test_an_ace_with_a_figure_is_sure_only_if_its_letter_is_very_clear():
+    glyphs = 0.97 * glimpse_of("AS").glyphs + 0.03 * glimpse_of("4S").glyphs
+    ace, king = glimpse_of("AS", face="QS"), glimpse_of("KH", face="KH")
+    assert named([ace, king]) == "AS KH"
+    assert named([replace(ace, glyphs=glyphs), king]) == "AS? KH"
+
+
 def test_doubt_about_a_letter_spreads_to_the_other_cards_that_have_it():
     others = [glimpse_of(card, face=card) for card in ("QH", "KH")]
     assert named([slightly_strange(glimpse_of("QS", face="JS")), *others]) == "QS? QH? KH"
