@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.cards import DECK, Card, Rank
 from vision.geometry import Floats
-from vision.glimpse import COURTS, Glimpse
+from vision.glimpse import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, Glimpse
 from vision.letters import (
     ALPHABETS,
     GLYPHS,
@@ -24,11 +24,11 @@ WARINESS = 8  # Before we are sure of a name, we suppose such decks so many time
 ANY_ACE = {"A": 0.6, "1": 0.2, "T": 0.1, OTHER_LETTER: 0.1}
 KNOWN_LETTER_IN_UNKNOWN = 0.03  # Such a deck may use a letter of ours for any of its courts.
 ILLEGIBLE = 0.005  # The chance that a court's letter of ours passes for some other.
+ALIKE_WHEN_BLURRED = ("B", "H", "R")
 AGAINST_MEMORY = 0.002  # How much less likely the alphabets are that earlier tables ruled out.
 CONTRADICTED_BELOW = 0.04
 # A letter that we do not know is read as the nearest that we do, with only a trace of strangeness.
 STRANGE_CARD, STRANGE_DESPITE_FIGURE, STRANGE_DECK = 0.016, 0.15, 0.15
-MAYBE_A_FIGURE, LIKELY_A_FIGURE = 0.3, 0.5
 TRUST_IN_STRANGE_LETTER = 0.85
 
 
@@ -40,7 +40,9 @@ def _lettering(aces: dict[str, float], courts: Sequence[str] = ()) -> Floats:
     for letter, share in aces.items():
         chances[GLYPHS.index(letter), Rank.ACE - 1] = share
     if courts:
-        chances[list(map(GLYPHS.index, courts)), COURTS] = np.eye(len(courts))
+        misread = [ILLEGIBLE * (letter in ALIKE_WHEN_BLURRED) for letter in courts]
+        chances[list(map(GLYPHS.index, ALIKE_WHEN_BLURRED)), COURTS] = misread
+        chances[list(map(GLYPHS.index, courts)), COURTS] += np.eye(len(courts))
         chances[GLYPHS.index(OTHER_LETTER), COURTS] = ILLEGIBLE
     else:
         ours = [GLYPHS.index(letter) for letter in LETTERS if letter not in aces]

@@ -39,8 +39,6 @@ class Frame:
 
 CORNER_FRAME = Frame(64, 64, margin=0.19)
 FACE_FRAME = Frame(64, 96, margin=0.05)
-INDEX_FRAME = Frame(64, 96, margin=0)
-INDEX_CORNER = UNIT_SQUARE * 0.415 - 0.055  # Of a card, with a little of the table round it.
 
 
 class Corner(Enum):
@@ -56,7 +54,23 @@ USUAL_CORNERS = Corner.TOP_LEFT, Corner.BOTTOM_RIGHT
 SPARE_CORNERS = Corner.TOP_RIGHT, Corner.BOTTOM_LEFT  # Only some decks have an index there.
 
 
-def index_corner(card: Quad, corner: Corner) -> Quad:
-    """The part of the photo for `INDEX_FRAME`, so that an index in that corner stands upright."""
-    part = project(homography(UNIT_SQUARE, card[list(corner.value)]), INDEX_CORNER)
-    return flipped(part) if corner in SPARE_CORNERS else part
+@dataclass(frozen=True)
+class CornerView:
+    """A crop of a card's corner. It spans these shares of the card's width and of its length."""
+
+    frame: Frame
+    start: float  # Below zero, to take in a little of the table.
+    end: float
+
+    def part(self, card: Quad, corner: Corner) -> Quad:
+        """The part of the photo to cut, so that an index in that corner stands upright."""
+        shares = self.start + UNIT_SQUARE * (self.end - self.start)
+        part = project(homography(UNIT_SQUARE, card[list(corner.value)]), shares)
+        return flipped(part) if corner in SPARE_CORNERS else part
+
+    def cut(self, picture: Picture, card: Quad, corner: Corner) -> Pixels:
+        return self.frame.cut(picture, self.part(card, corner))
+
+
+INDEX_VIEW = CornerView(Frame(64, 96, margin=0), -0.055, 0.36)
+LETTER_VIEW = CornerView(Frame(48, 64, margin=0), -0.04, 0.26)  # Leaves the figure out.

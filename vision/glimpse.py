@@ -15,6 +15,7 @@ INDEX_FALLIBILITY, FACE_FALLIBILITY = 0.01, 0.04
 # A card's indices share a font and a light, so each after the first counts for less.
 FURTHER_INDEX_WEIGHT, MOST_FOR_ALL_INDICES = 0.4, 1.5
 SPARE_INDEX_FROM, VERY_CLEAR_FROM = 0.6, 0.985
+MAYBE_A_FIGURE, LIKELY_A_FIGURE = 0.3, 0.5
 IN_VIEW_WEIGHT = 4  # The face overrates how much of an index shows.
 FACE_WEIGHT = 0.8
 COUNT_WEIGHT = 1.5  # Between two numbers, the face is seldom wrong.
@@ -60,6 +61,16 @@ class Glimpse:
             in_view=np.concatenate([self.in_view, other.in_view[kept]]),
             glyphs=np.concatenate([self.glyphs, other.glyphs[kept]]),
             index_suits=np.concatenate([self.index_suits, other.index_suits[kept]]),
+        )
+
+    def with_second_opinion(self, glyphs: Floats, suits: Floats) -> "Glimpse":
+        """Another network's view of the same indices. Two are seldom sure of the same mistake."""
+        # The closer crop often shows only the pip's colour, which a plain mean takes for dissent.
+        shared = np.sqrt(self.index_suits * suits)
+        return replace(
+            self,
+            glyphs=(self.glyphs + glyphs) / 2,
+            index_suits=shared / shared.sum(1, keepdims=True),
         )
 
     @cached_property

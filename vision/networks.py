@@ -14,6 +14,7 @@ class Network(StrEnum):
     CORNERS = "corners"
     FACE = "face"
     INDEX = "index"
+    LETTER = "letter"
 
 
 class FaceKind(IntEnum):

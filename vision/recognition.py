@@ -1,13 +1,21 @@
-"""Runs the face and index networks on the cards of one photo."""
+"""Runs the face, index and letter networks on the cards of one photo."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from vision.corners import true_corners
-from vision.crops import FACE_FRAME, INDEX_FRAME, SPARE_CORNERS, USUAL_CORNERS, Corner, index_corner
+from vision.crops import (
+    FACE_FRAME,
+    INDEX_VIEW,
+    LETTER_VIEW,
+    SPARE_CORNERS,
+    USUAL_CORNERS,
+    Corner,
+    CornerView,
+)
 from vision.geometry import Floats, Quad, axes, flipped, turned
-from vision.glimpse import Glimpse
+from vision.glimpse import MAYBE_A_FIGURE, Glimpse
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
 
@@ -38,17 +46,16 @@ class Recogniser:
         found = _glimpses(quads, logits)
         if self.is_mirrored is None and await self._find_mirroring(found):
             found = _glimpses(quads, logits := await self._look(quads))
-        unclear = [
-            at
-            for at, glimpse in enumerate(found)
-            if glimpse.is_card > MAYBE_A_CARD and glimpse.by_indices.max() < SECOND_LOOK_BELOW
-        ]
+        cards = [at for at, glimpse in enumerate(found) if glimpse.is_card > MAYBE_A_CARD]
+        unclear = [at for at in cards if found[at].by_indices.max() < SECOND_LOOK_BELOW]
+        courts = [at for at in cards if at not in unclear and found[at].has_figure > MAYBE_A_FIGURE]
+        better = await self._checked([found[at] for at in courts])
         if unclear:
-            again = await self._look_again(
+            better += await self._look_again(
                 [quads[at] for at in unclear], [first[unclear] for first in logits]
             )
-            for at, glimpse in zip(unclear, again, strict=True):
-                found[at] = glimpse
+        for at, glimpse in zip(courts + unclear, better, strict=True):
+            found[at] = glimpse
         return found
 
     async def _look_again(self, quads: list[Quad], first: _Logits) -> list[Glimpse]:
@@ -58,10 +65,20 @@ class Recogniser:
             np.concatenate([one, others]).reshape(-1, *one.shape).mean(0)
             for one, others in zip(first, more, strict=True)
         )
-        usual = _glimpses(quads, [*faces, glyphs, suits, in_view])
+        usual = await self._checked(_glimpses(quads, [*faces, glyphs, suits, in_view]))
         spare = await self._indices(quads, SPARE_CORNERS)
         others = _glimpses(quads, [*faces, *spare], SPARE_CORNERS)
+        others = await self._checked(others, SPARE_CORNERS)
         return list(map(Glimpse.with_indices_of, usual, others))
+
+    async def _checked(
+        self, glimpses: list[Glimpse], corners: Sequence[Corner] = USUAL_CORNERS
+    ) -> list[Glimpse]:
+        if not glimpses:
+            return []
+        quads = [glimpse.quad for glimpse in glimpses]
+        opinions = await self._in_corners(Network.LETTER, LETTER_VIEW, quads, corners)
+        return list(map(Glimpse.with_second_opinion, glimpses, *map(_softmax, opinions)))
 
     async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
@@ -102,9 +119,14 @@ class Recogniser:
     async def _indices(
         self, quads: list[Quad], corners: Sequence[Corner] = USUAL_CORNERS
     ) -> _Logits:
-        parts = [index_corner(self._as_printed(quad), one) for quad in quads for one in corners]
-        crops = (INDEX_FRAME.cut(self.photo, part) for part in parts)
-        outputs = await self.networks.run(Network.INDEX, crops)
+        return await self._in_corners(Network.INDEX, INDEX_VIEW, quads, corners)
+
+    async def _in_corners(
+        self, network: Network, view: CornerView, quads: list[Quad], corners: Sequence[Corner]
+    ) -> _Logits:
+        cards = map(self._as_printed, quads)
+        crops = (view.cut(self.photo, card, corner) for card in cards for corner in corners)
+        outputs = await self.networks.run(network, crops)
         return [output.reshape(len(quads), -1, output.shape[1]) for output in outputs]
 
     def _as_printed(self, quad: Quad) -> Quad:

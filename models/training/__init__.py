@@ -1,4 +1,4 @@
-"""Renders training pictures, trains the four networks and exports them as ONNX."""
+"""Renders training pictures, trains the networks and exports them as ONNX."""
 
 import os
 

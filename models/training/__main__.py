@@ -21,6 +21,7 @@ class Stage(StrEnum):
     CORNERS = "corners"
     FACE = "face"
     INDEX = "index"
+    LETTER = "letter"
     EXPORT = "export"
 
 
@@ -32,12 +33,13 @@ def train(
     corner_rounds: Annotated[int, typer.Option(min=1)] = 560,
     face_rounds: Annotated[int, typer.Option(min=1)] = 1200,
     index_rounds: Annotated[int, typer.Option(min=1)] = 1800,
+    letter_rounds: Annotated[int, typer.Option(min=1)] = 2600,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,
     only: Annotated[list[Stage] | None, typer.Option(help="Run only this stage.")] = None,
 ) -> None:
-    """Render pictures, train the four networks, and export them to WORK/export."""
+    """Render pictures, train the networks, and export them to WORK/export."""
     stages = only or list(Stage)
     cv2.setNumThreads(1)  # Crops are too small to share out.
 
@@ -56,6 +58,7 @@ def train(
         Network.CORNERS: corner_rounds,
         Network.FACE: face_rounds,
         Network.INDEX: index_rounds,
+        Network.LETTER: letter_rounds,
     }
     for name, lesson in LESSONS.items():
         if Stage(name) in stages:

@@ -1,24 +1,26 @@
-"""The training loop of the three small networks."""
+"""The training loop of the small networks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.overrides import TorchFunctionMode
+from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from models.training import samples
 from models.training.dataset import SceneSet, load_scene, scene_files
-from models.training.networks import CornerFinder, FaceNetwork, IndexNetwork
+from models.training.networks import CornerFinder, FaceNetwork, IndexNetwork, LetterNetwork
 from models.training.render.chance import Chance
 from models.training.render.scenes import Scene
-from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_FRAME, Frame
+from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_VIEW, LETTER_VIEW, Frame
 from vision.networks import Network
 
 SCENES_PER_ROUND, BATCHES_PER_ROUND, ROUNDS_PER_CHECKPOINT = 96, 12, 20
@@ -53,10 +55,18 @@ def _face_loss(network: FaceNetwork, crops: Tensor, labels: Tensor) -> tuple[Ten
 
 def _index_loss(network: IndexNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     *logits, corner = network(crops)
+    loss, right = _name_loss(logits, labels)
+    return loss + 0.7 * _share_loss(corner, labels[:, 2:]), right
+
+
+def _letter_loss(network: LetterNetwork, crops: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    return _name_loss(network(crops), labels)
+
+
+def _name_loss(logits: Sequence[Tensor], labels: Tensor) -> tuple[Tensor, Tensor]:
     classes = labels[:, :2].long().T
     glyph, suit = map(_class_loss, logits, classes)
-    loss = glyph + 0.7 * suit + 0.7 * _share_loss(corner, labels[:, 2:])
-    return loss, _share_right(logits[0], classes[0])
+    return glyph + 0.7 * suit, _share_right(logits[0], classes[0])
 
 
 def _class_loss(logits: Tensor, classes: Tensor) -> Tensor:
@@ -96,10 +106,19 @@ LESSONS = {
         Lesson(
             Network.INDEX,
             IndexNetwork,
-            INDEX_FRAME,
+            INDEX_VIEW.frame,
             ("glyph", "suit", "in_view"),
             samples.index_batch,
             _index_loss,
+            "glyphs right",
+        ),
+        Lesson(
+            Network.LETTER,
+            LetterNetwork,
+            LETTER_VIEW.frame,
+            ("glyph", "suit"),
+            samples.letter_batch,
+            _letter_loss,
             "glyphs right",
         ),
     )
@@ -126,6 +145,19 @@ class _WithoutBfloat16(TorchFunctionMode):
         return args[0].clone() if func is Tensor.bfloat16 else func(*args, **(kwargs or {}))
 
 
+@dataclass
+class _Rounds(Dataset[list[samples.Batch]]):
+    lesson: Lesson
+    files: list[Path]
+    seed: int
+
+    def __getitem__(self, number: int) -> list[samples.Batch]:
+        cv2.setNumThreads(1)  # Crops are too small to share out.
+        chance = Chance(f"{self.seed} {number}")
+        scenes = [load_scene(file) for file in chance.choices(self.files, k=SCENES_PER_ROUND)]
+        return [self.lesson.batch(scenes, chance) for _ in range(BATCHES_PER_ROUND)]
+
+
 def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None = None) -> None:
     """Train into `work`/<name>.pt, going on from that file if an earlier run left it."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -142,22 +174,29 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
     elif start:
         network.load_state_dict(torch.load(start, device)["network"])
 
-    def step(scenes: list[Scene], chance: Chance) -> tuple[Tensor, Tensor]:
-        crops, labels = (torch.from_numpy(part).to(device) for part in lesson.batch(scenes, chance))
+    def step(batch: samples.Batch) -> tuple[Tensor, Tensor]:
+        crops, labels = (torch.from_numpy(part).to(device) for part in batch)
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
             return lesson.loss(network, crops, labels)
 
-    files = scene_files(work / SceneSet.TRAINING)
-    held_out = [load_scene(file) for file in scene_files(work / SceneSet.VALIDATION)[:150]]
-    progress = tqdm(range(done, rounds), lesson.name, rounds, initial=done, mininterval=10)
-    for number in progress:
-        chance = Chance(f"{seed} {number}")
-        scenes = [load_scene(file) for file in chance.choices(files, k=SCENES_PER_ROUND)]
+    scenes = [load_scene(file) for file in scene_files(work / SceneSet.VALIDATION)[:150]]
+    held_out = [lesson.batch(scenes, Chance(batch)) for batch in range(BATCHES_PER_ROUND)]
+    # A second process cuts the next round's crops meanwhile.
+    loader = DataLoader(
+        _Rounds(lesson, scene_files(work / SceneSet.TRAINING), seed),
+        sampler=range(done, rounds),
+        batch_size=None,
+        collate_fn=list,
+        num_workers=1,
+        multiprocessing_context="spawn",
+    )
+    progress = tqdm(loader, lesson.name, rounds, initial=done, mininterval=10)
+    for number, batches in enumerate(progress, done):
         network.train()
-        for batch in range(BATCHES_PER_ROUND):
-            share = _rate_share(number + (batch + 1) / BATCHES_PER_ROUND, rounds)
+        for count, batch in enumerate(batches, 1):
+            share = _rate_share(number + count / BATCHES_PER_ROUND, rounds)
             network.zero_grad()
-            torch.autograd.backward(step(scenes, chance)[0])
+            torch.autograd.backward(step(batch)[0])
             for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
                 optimiser.param_groups[0]["lr"] = rate * share
                 with affordable_muon(device):
@@ -165,7 +204,7 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
         if (number + 1) % ROUNDS_PER_CHECKPOINT == 0 or number + 1 == rounds:
             network.eval()
             with torch.no_grad():
-                measure = np.mean([step(held_out, Chance(batch))[1].item() for batch in range(12)])
+                measure = np.mean([step(batch)[1].item() for batch in held_out])
             progress.set_postfix_str(f"held out: {measure:.3f} {lesson.measure}")
             states = [optimiser.state_dict() for optimiser in optimisers]
             partial = checkpoint.with_suffix(".part")

@@ -1,11 +1,11 @@
-"""The three small networks. Each takes crops as they are cut: uint8, channels last."""
+"""The small networks. Each takes crops as they are cut: uint8, channels last."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from scoring import Rank, Suit
-from vision.crops import INDEX_FRAME, Corner
+from vision.crops import INDEX_VIEW, LETTER_VIEW, Corner, Frame
 from vision.letters import GLYPHS
 from vision.networks import FaceKind
 
@@ -66,6 +66,11 @@ def _on_white(crops: Tensor) -> Tensor:
     return _standardised(_as_planes(crops) / (_as_planes(middle).amax((2, 3), keepdim=True) + 8))
 
 
+def _strongest(features: Tensor, frame: Frame) -> Tensor:
+    """Each feature at its strongest after four stages, wherever in the crop that is."""
+    return functional.max_pool2d(features, (frame.height // 16, frame.width // 16))
+
+
 class CornerFinder(nn.Module):
     """How far each corner of the card in the middle lies from the frame's, in crop sizes."""
 
@@ -107,6 +112,19 @@ class IndexNetwork(nn.Module):
         self.head = _head(128, 192, sum(self.sizes))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        whole = INDEX_FRAME.height // 16, INDEX_FRAME.width // 16
-        features = functional.max_pool2d(self.body(_on_white(crops)), whole)
+        features = _strongest(self.body(_on_white(crops)), INDEX_VIEW.frame)
+        return torch.split(self.head(features).float(), self.sizes, 1)
+
+
+class LetterNetwork(nn.Module):
+    """A second opinion on an index's glyph and suit, from closer up and with wider layers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes = [len(GLYPHS), len(Suit)]
+        self.body = _body((16, 1), (48, 2), (96, 3), (160, 2))
+        self.head = _head(160, 192, sum(self.sizes))
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        features = _strongest(self.body(_on_white(crops)), LETTER_VIEW.frame)
         return torch.split(self.head(features).float(), self.sizes, 1)

@@ -14,11 +14,12 @@ from models.training.render.scenes import LaidCard, Odd, Scene
 from vision.crops import (
     CORNER_FRAME,
     FACE_FRAME,
-    INDEX_FRAME,
+    INDEX_VIEW,
+    LETTER_VIEW,
     SPARE_CORNERS,
     USUAL_CORNERS,
     Corner,
-    index_corner,
+    CornerView,
 )
 from vision.geometry import (
     Floats,
@@ -103,13 +104,25 @@ def face_batch(scenes: list[Scene], chance: Chance) -> Batch:
 
 
 def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
+    return _corner_views(scenes, INDEX_VIEW, _index_practice, chance)
+
+
+def letter_batch(scenes: list[Scene], chance: Chance) -> Batch:
+    return _corner_views(scenes, LETTER_VIEW, _letter_practice, chance)
+
+
+def _corner_views(
+    scenes: list[Scene],
+    view: CornerView,
+    practice: Callable[[Print, Corner, float], float],
+    chance: Chance,
+) -> Batch:
     """Crops, and for each its glyph and suit, and how much of the index's place is in view."""
     crops, labels = [], []
     none = GLYPHS.index(NO_INDEX)
 
     def add(scene: Scene, quad: Quad, corner: Corner, *label: float) -> None:
-        part = index_corner(_rough(quad, chance), corner)
-        crops.append(_spoiled(INDEX_FRAME.cut(scene.to_cut, part), 1.2, chance))
+        crops.append(_spoiled(view.cut(scene.to_cut, _rough(quad, chance), corner), 1.2, chance))
         labels.append(label)
 
     corners = [
@@ -118,7 +131,7 @@ def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
         for card in filter(_is_french, scene.cards)
         for corner, in_view in zip(Corner, card.indices_in_view, strict=True)
     ]
-    weights = [_practice(_print_of(card), corner, in_view) for _, card, corner, in_view in corners]
+    weights = [practice(_print_of(card), corner, in_view) for _, card, corner, in_view in corners]
     chosen = chance.choices(corners, weights, k=INDICES + MIRRORED)
     for number, (scene, card, corner, in_view) in enumerate(chosen):
         face = _print_of(card)
@@ -142,7 +155,7 @@ def index_batch(scenes: list[Scene], chance: Chance) -> Batch:
     return _stacked(crops, chance), np.array(labels, np.float32)
 
 
-def _practice(face: Print, corner: Corner, in_view: float) -> float:
+def _index_practice(face: Print, corner: Corner, in_view: float) -> float:
     """How often to show a corner, beside a plain and open index."""
     if face.glyph in NUMBERS and face.rank in LETTERED_RANKS:
         return 0  # Those are for the face network alone.
@@ -150,6 +163,12 @@ def _practice(face: Print, corner: Corner, in_view: float) -> float:
     narrow = 1.6 if face.index_box[2] < NARROW_INDEX else 1
     clipped = 2.5 if in_view < LEAST_IN_VIEW else 1.5 if in_view < 1 else 1
     return place * narrow * clipped * EXTRA_PRACTICE.get(face.glyph, 1)
+
+
+def _letter_practice(face: Print, corner: Corner, in_view: float) -> float:
+    """The letter network is not asked what is in view, and seldom about a number."""
+    often = (1 if face.rank in LETTERED_RANKS else 0.3) * (in_view >= LEAST_IN_VIEW)
+    return often * _index_practice(face, corner, 1)
 
 
 def _is_french(card: LaidCard) -> bool:

@@ -21,7 +21,8 @@ from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
 
 pytestmark = pytest.mark.training
 
-TINY = "--scenes 16 --detector-epochs 1 --corner-rounds 1 --face-rounds 1 --index-rounds 1".split()
+ONE_ROUND_EACH = [f"--{name}-rounds=1" for name in ("corner", "face", "index", "letter")]
+TINY = ["--scenes=16", "--detector-epochs=1", *ONE_ROUND_EACH]
 
 
 def train(work, *flags):

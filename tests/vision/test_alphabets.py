@@ -50,6 +50,11 @@ def test_a_letter_is_settled_by_the_others_or_stays_unsure(indices, cards):
     assert read(indices) == cards
 
 
+def test_a_letter_that_fits_no_alphabet_here_is_guessed_to_be_its_lookalike():
+    assert read("VC DC RD BH") == "JC QC KD KH?"
+    assert read("JC QC KD BH") == "JC QC KD JH"
+
+
 def test_a_figure_chooses_the_guess_but_settles_nothing():
     assert named([glimpse_of("VH", face="QH"), glimpse_of("AS")]) == "QH? AS"
     assert named([glimpse_of("VH", face="JH")]) == "JH?"
@@ -136,6 +141,21 @@ def test_what_was_settled_holds_until_a_photo_contradicts_it():
     dutch = remembered_alphabets([[("V", Rank.QUEEN)]])
     assert read("VH 7S", dutch) == "QH 7S"
     assert read("VH RS", dutch) == "JH KS"
+
+
+def checked(first, second):
+    return first.with_second_opinion(second.glyphs, second.index_suits)
+
+
+@pytest.mark.parametrize(("second", "is_unsure"), [("KS", False), ("QS", True), ("KH", True)])
+def test_a_card_is_unsure_where_two_networks_differ(second, is_unsure):
+    king = checked(glimpse_of("KS"), glimpse_of(second))
+    assert named([king, glimpse_of("JD")]).split()[0].endswith("?") == is_unsure
+
+
+def test_a_second_opinion_that_sees_only_the_colour_leaves_the_suit_sure():
+    black = replace(glimpse_of("KS"), index_suits=np.array([[0.5, 0, 0, 0.5]] * 2))
+    assert named([checked(glimpse_of("KS"), black), glimpse_of("JD")]) == "KS JD"
 
 
 def test_a_card_with_both_usual_indices_hidden_is_named_by_its_other_corners():

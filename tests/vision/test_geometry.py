@@ -6,7 +6,7 @@ import pytest
 
 from tests.pictures import EXAMPLE_PHOTO
 from tests.tables import EXAMPLE
-from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_FRAME
+from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_VIEW, LETTER_VIEW
 from vision.geometry import area, homography, project, rectangle, shared_area
 from vision.numpy_picture import NumpyPicture
 from vision.photo import open_photo
@@ -40,7 +40,7 @@ def test_a_homography_takes_corners_to_corners():
         assert np.allclose(project(homography(first, second), first), second, atol=0.01)
 
 
-@pytest.mark.parametrize("frame", [CORNER_FRAME, FACE_FRAME, INDEX_FRAME])
+@pytest.mark.parametrize("frame", [CORNER_FRAME, FACE_FRAME, INDEX_VIEW.frame, LETTER_VIEW.frame])
 def test_numpy_cuts_the_same_crops_even_past_the_edge(frame, both):
     for quad in [*quads(6, 30), *quads(6, 150), *quads(6, 500)]:
         ours, theirs = (frame.cut(picture, quad).astype(int) for picture in both)

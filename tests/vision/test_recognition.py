@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from vision.crops import Corner, index_corner
+from scoring import Rank
+from vision.crops import INDEX_VIEW, Corner
 from vision.geometry import axes, rectangle
 from vision.letters import GLYPHS
 from vision.networks import FaceKind, Network, finished
@@ -24,6 +25,8 @@ class UprightOnceTurned:
             outputs = [sure[1, :13], sure[0, :4], sure[kind, :4], np.full(4, 20.0)]
         elif network is Network.INDEX:
             outputs = [sure[0], sure[0, :4], sure[0, :1]]
+        elif network is Network.LETTER:
+            outputs = [sure[0], sure[0, :4]]
         else:
             outputs = [np.zeros((4, 2))]
         count = len(list(inputs))
@@ -41,6 +44,34 @@ def test_a_long_card_is_turned_only_if_it_plainly_lies_on_its_side(height, kind,
     assert np.linalg.norm(axes(glimpse.quad)[0]) == pytest.approx(height if is_turned else 100)
 
 
+class AtOdds:
+    """The index network sees a 7, in one suit or in any, and the letter network sees a K."""
+
+    def __init__(self, face, suit_logit):
+        sure = 20 * np.eye(len(GLYPHS))
+        self.outputs = {
+            Network.CORNERS: [np.zeros((4, 2))],
+            Network.FACE: [sure[face - 1, :13], sure[0, :4], sure[FaceKind.UPRIGHT, :4], [20] * 4],
+            Network.INDEX: [sure[GLYPHS.index("7")], [suit_logit, 0, 0, 0], [20]],
+            Network.LETTER: [sure[GLYPHS.index("K")], sure[0, :4]],
+        }
+
+    async def run(self, network, inputs):
+        count = len(list(inputs))
+        return [np.array([output] * count) for output in self.outputs[network]]
+
+
+@pytest.mark.parametrize(
+    ("face", "suit_logit", "chance_of_k"),
+    [(Rank.SEVEN, 20, 0), (Rank.SEVEN, 0, 0.5), (Rank.KING, 20, 0.5)],
+    ids=["a clear number", "an unclear number", "a court"],
+)
+def test_only_courts_and_unclear_cards_get_a_second_opinion(face, suit_logit, chance_of_k):
+    recogniser = Recogniser(PHOTO, AtOdds(face, suit_logit))
+    (glimpse,) = finished(recogniser.glimpses([rectangle(160, 120, 100, 145)]))
+    assert glimpse.glyphs[:, GLYPHS.index("K")] == pytest.approx(chance_of_k, abs=0.001)
+
+
 @pytest.mark.parametrize(
     ("corner", "side", "way_up"),
     [
@@ -51,6 +82,6 @@ def test_a_long_card_is_turned_only_if_it_plainly_lies_on_its_side(height, kind,
     ],
 )
 def test_each_corner_is_cut_upright_and_never_mirrored(corner, side, way_up):
-    part = index_corner(rectangle(0, 0, 100, 140), corner)
+    part = INDEX_VIEW.part(rectangle(0, 0, 100, 140), corner)
     assert tuple(np.sign(part.mean(0))) == side
     assert np.sign(axes(part).round(2)).tolist() == [[way_up, 0], [0, way_up]]
