@@ -253,7 +253,8 @@ def test_what_the_browser_decodes_and_what_it_says_of_the_rest(ana, site):
         ana.send(photo)
         ana.sees(complaint)
         ana.tap(ana["[data-do=dismiss]"])
-    for photo in (saved(example().resize((8000, 6000))), whole[:-2], saved(example(), "WEBP")):
+    halved, quartered = (saved(example().resize(size)) for size in [(4000, 3000), (8000, 6000)])
+    for photo in (halved, quartered, whole[:-2], saved(example(), "WEBP")):
         ana.photograph(photo)
         assert ana.cards == EXAMPLE_CARDS
         ana.tap("Discard")

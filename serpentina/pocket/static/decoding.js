@@ -20,16 +20,19 @@ export class Photo {
   /** Nothing, if the file is damaged. @param {number} resizeWidth @param {Iterable<number>} ending To add to it. */
   async decoded(resizeWidth, ending) {
     const file = new Blob([this.file, Uint8Array.from(ending)]);
+    // Drawing at half the size averages each four pixels, and faster than resizing does. Less would alias.
+    const isDrawnToSize = Math.round(this.width / resizeWidth) <= 2;
     // The width alone, so that the shape stays whether a browser turns it upright before or after.
-    const resizing = resizeWidth < this.width ? { resizeWidth, resizeQuality: /** @type {const} */ ("medium") } : {};
+    const resizing = isDrawnToSize ? {} : { resizeWidth, resizeQuality: /** @type {const} */ ("medium") };
     const picture = await createImageBitmap(file, resizing).catch(() => undefined);
     if (!picture) return undefined;
-    const pen = newCanvas(picture.width, picture.height);
+    const share = isDrawnToSize ? resizeWidth / this.width : 1;
+    const pen = newCanvas(picture.width * share, picture.height * share);
     this.#pen = pen;
-    const { width, height } = picture;
+    const { width, height } = pen.canvas;
     pen.fillStyle = "dimgray"; // Behind what is transparent.
     pen.fillRect(0, 0, width, height);
-    pen.drawImage(picture, 0, 0);
+    pen.drawImage(picture, 0, 0, width, height);
     picture.close();
     return { width, height };
   }
