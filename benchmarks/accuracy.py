@@ -128,6 +128,8 @@ def main(
 ) -> None:
     if not folder and not rendered:
         raise typer.BadParameter("give a labelled folder, --rendered, or both")
+    if folder and not (folder / "labels.json").is_file():
+        raise typer.BadParameter(f"{folder} holds no labels.json")
     reader, missed = LocalReader(OnnxNetworks(models)), list[str]()
     is_degraded = degraded or check
     outcomes = list(measure_folder(folder, reader, is_degraded and not pocket)) if folder else []
