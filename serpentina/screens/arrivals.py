@@ -17,7 +17,7 @@ Arrival = Scan | Restored | Losses | InputError
 def take_in(device: Device, arrival: Arrival) -> None:
     match arrival:
         case Scan() if not arrival.survey.glimpses and (refusal := arrival.survey.refusal):
-            device.complain(refusal, "error" if arrival.survey.is_foreign_deck else "photo_error")
+            _refuse_photo(device, refusal, can_retake=not arrival.survey.is_foreign_deck)
         case Scan():
             match, new = device.load(device.seen.match), device.state.new
             earlier = [*([new.deal] if new else []), *reversed(match.deals if match else ())]
@@ -30,9 +30,15 @@ def take_in(device: Device, arrival: Arrival) -> None:
             if arrival:
                 device.state.notice = Notice([("backup.incomplete", {}), *_lost(arrival)], "error")
         case PhotoError():
-            device.complain(arrival, "photo_error")
+            _refuse_photo(device, arrival, can_retake=True)
         case InputError():
             device.complain(arrival)
+
+
+def _refuse_photo(device: Device, error: InputError, can_retake: bool) -> None:
+    device.complain(error, "photo_error" if can_retake else "error")
+    if device.state.new and device.state.notice:  # Or its score would pass for this photo's.
+        device.state.notice.lines.append(("deal.earlier_kept", {}))
 
 
 def _report(restored: Restored) -> Notice:

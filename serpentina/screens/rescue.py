@@ -6,6 +6,7 @@ import numpy as np
 
 from serpentina.storage.deal import Deal
 from serpentina.storage.draft import Draft
+from vision.errors import LayoutProblem
 from vision.grid import SHORTEST_ROW, fit_grids
 
 MOST_LAYOUTS = 4
@@ -15,7 +16,14 @@ def is_refused(draft: Draft) -> bool:
     return bool(draft.deal.photo and draft.deal.photo.refusal)
 
 
+def cause(draft: Draft) -> str | None:
+    refusal = draft.deal.photo.refusal if draft.deal.photo else None
+    is_cut_off = any(map(_overshoot, layouts(draft)))
+    return "end_out_of_frame" if refusal == LayoutProblem.END_MISSING and is_cut_off else refusal
+
+
 def layouts(draft: Draft) -> list[Deal]:
+    """The likeliest first."""
     return _layouts(draft.deal, frozenset(draft.left_out))
 
 
@@ -24,13 +32,19 @@ def _layouts(deal: Deal, left_out: frozenset[int]) -> list[Deal]:
     spots = deal.photo.strays if deal.photo else ()
     kept = [at for at in range(len(spots)) if at not in left_out]
     grids = fit_grids([np.array(spots[at].corners, np.float32) for at in kept], 2 * SHORTEST_ROW)
-    return [
+    deals = [
         deal.laid_out(
             [None if member is None else kept[member] for member in grid.members],
             [tuple(map(tuple, quad.round(1).tolist())) for quad in grid.quads],
         )
         for grid in grids[:MOST_LAYOUTS]
     ]
+    # A card is likelier to be out of the frame than to have been overlooked inside it.
+    return sorted(deals, key=_overshoot, reverse=True)
+
+
+def _overshoot(deal: Deal) -> float:
+    return sum(deal.photo.out_of_frame.values()) if deal.photo else 0
 
 
 def written(deal: Deal) -> str:

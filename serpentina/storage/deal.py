@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import Annotated
 
 from pydantic import Field, FiniteFloat
@@ -47,6 +48,16 @@ class DealPhoto:
         """Those that the player has not put in a cell either, by their place in `strays`."""
         placed = {spot.corners for spot in self.cells if spot}
         return {at: spot for at, spot in enumerate(self.strays) if spot.corners not in placed}
+
+    @property
+    def out_of_frame(self) -> dict[int, float]:
+        """Cells with no card found whose middle lies beyond the photo, and by how many pixels."""
+        gaps = {at: spot for at, spot in enumerate(self.cells) if spot and not spot.candidates}
+        return {at: by for at, spot in gaps.items() if (by := self._overshoot(spot.corners)) > 0}
+
+    def _overshoot(self, corners: Corners) -> float:
+        x, y = map(fmean, zip(*corners, strict=True))
+        return max(-x, -y, x - self.size[0], y - self.size[1])
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """What players do between deals, on a 360 px phone."""
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.harness import LAPTOP
-from tests.pictures import saved, without
+from tests.pictures import example, outline, saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
 
 SHARE_SHEET = """() => {
@@ -89,6 +89,33 @@ def test_a_missing_end_is_chosen_and_filled_in(ana):
     ana.pick("5", "H")
     ana.pick("5", "C")
     expect(ana[".total"]).to_have_text("14")
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, is_mirrored):
+    cut = example().crop((0, 0, int(outline(5)[:, 0].min()), example().height))
+    ana.send(saved(ImageOps.mirror(cut) if is_mirrored else cut))
+    ana.sees("most likely out of the frame")
+    ana.tap(ana[".layout"].first)
+    expect(ana[".editor"]).to_contain_text("It lies outside the photo")
+    expect(ana[".cut-out"]).to_have_count(0)
+    expect(ana[".photo .selected"]).to_be_in_viewport(ratio=0.9)
+    expect(ana[".board"]).to_be_in_viewport(ratio=1)
+    ana.pick("8", "H")
+    ana.pick("K", "H")
+    assert ana.cards[0 if is_mirrored else 5] == "8H"
+
+
+def test_a_refused_photo_says_that_the_score_on_screen_is_not_its_own(ana):
+    ana.send(saved(without(*range(12))))
+    expect(ana[".notice"]).not_to_contain_text("earlier table")
+    ana.tap(ana["[data-do=dismiss]"])
+    ana.photograph()
+    for refused in (saved(without(*range(12))), b"no photo"):
+        ana.send(refused, ".verdict [data-pick=camera]")
+        ana.sees("The earlier table is still open")
+        expect(ana[".total"]).to_have_text("14")
+        ana.tap(ana["[data-do=dismiss]"])
 
 
 def test_a_tied_match_goes_to_ten_deals(ana):

@@ -20,8 +20,9 @@ class PhotoView:
         corners = np.concatenate(quads) if quads else whole
         # A gap at the end of both rows lies outside the cards that were found.
         room = np.ptp(corners, axis=0).max() * (ROOM if all(photo.cells) else 6 * ROOM)
+        reach = np.concatenate([whole, corners])  # A gap may lie out of the frame.
         (left, top), (right, bottom) = np.clip(
-            [corners.min(0) - room, corners.max(0) + room], *whole
+            [corners.min(0) - room, corners.max(0) + room], reach.min(0), reach.max(0)
         )
         if self.is_turned:
             left, top, right, bottom = top, -right, bottom, -left
@@ -47,7 +48,7 @@ class PhotoView:
 
     def cut_out(self, cell: int) -> str | None:
         """The SVG matrix that lays this cell's part of the photo upright on a unit square."""
-        if not (spot := self.photo.cells[cell]):
+        if not (spot := self.photo.cells[cell]) or cell in self.photo.out_of_frame:
             return None
         quad = np.array(spot.corners)
         straighten = np.linalg.pinv(axes(quad))

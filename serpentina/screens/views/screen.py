@@ -112,7 +112,7 @@ def _page(
         view = DealView(connection, draft, match if match and match.id == draft.match else None)
         if rescue.is_refused(draft):
             layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
-            return "rescue", {"view": view, "layouts": layouts}
+            return "rescue", {"view": view, "layouts": layouts, "cause": rescue.cause(draft)}
         if draft.reviewing and view.table:
             review = DealReview(reviewed[0], view.unsure) if reviewed else None
             return "review", {"view": view, "review": review}
