@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from scoring.errors import InputError
 from serpentina.storage import matches, photos
 from serpentina.storage.backup.contents import Contents, Losses
+from serpentina.storage.backup.pacing import paced
 from serpentina.storage.database import Database
 from serpentina.storage.errors import BackupProblem
 from serpentina.storage.match import Match
@@ -87,7 +88,7 @@ def opened(file: Path) -> Iterator[Contents | None]:
     with archive:
         folders: dict[str, list[tarfile.TarInfo]] = {"contents": [], "matches": [], "photos": []}
         with suppress(tarfile.TarError):
-            for member in archive:
+            for member in paced(archive):
                 folders.get(PurePosixPath(member.name).parent.name, []).append(member)
         yield _contents(archive, folders) if any(folders.values()) else None
 
@@ -111,7 +112,7 @@ def _contents(archive: tarfile.TarFile, folders: dict[str, list[tarfile.TarInfo]
             listings.append(_LISTING.validate_json(content))
     if any(listing.version > VERSION for listing in listings):
         raise InputError(BackupProblem.BACKUP_NEWER)
-    for member in folders["matches"]:
+    for member in paced(folders["matches"]):
         with suppress(ValidationError):  # It is then counted as lost.
             found[hash_of(member)] = _MATCH.validate_json(sound(member) or b"")
     listed = listings[0].matches if listings else {}

@@ -14,12 +14,11 @@ from scoring.errors import InputError
 from serpentina.storage import matches, photos
 from serpentina.storage.backup import archive, old
 from serpentina.storage.backup.contents import Contents, Losses
+from serpentina.storage.backup.pacing import PAUSE_SECONDS, TURN_SECONDS
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
 from serpentina.storage.errors import BackupProblem
 from serpentina.storage.match import Match, new_id
-
-TURN_SECONDS, PAUSE_SECONDS = 0.1, 0.02  # Phones get the database between turns.
 
 
 class Outcome(StrEnum):
