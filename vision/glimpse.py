@@ -96,6 +96,13 @@ class Glimpse:
         return self.is_card * self.has_index * float(self.by_indices.max())
 
     @cached_property
+    def undisputed(self) -> float:
+        """The chance of the indices' name, or less if the face speaks against their suit."""
+        by_indices = self.by_indices.sum(1)
+        suits = by_indices * self.by_face.sum(1)
+        return float(min(self.by_indices.max(), suits[by_indices.argmax()] / suits.sum()))
+
+    @cached_property
     def agreement(self) -> float:
         """The chance that both corners show the likeliest name, whatever lies between them."""
         return float(self.glyphs[:2, :_NONE].prod(0).max() * self.index_suits[:2].prod(0).max())

@@ -47,7 +47,7 @@ class Recogniser:
         if self.is_mirrored is None and await self._find_mirroring(found):
             found = _glimpses(quads, logits := await self._look(quads))
         cards = [at for at, glimpse in enumerate(found) if glimpse.is_card > MAYBE_A_CARD]
-        unclear = [at for at in cards if found[at].by_indices.max() < SECOND_LOOK_BELOW]
+        unclear = [at for at in cards if found[at].undisputed < SECOND_LOOK_BELOW]
         courts = [at for at in cards if at not in unclear and found[at].has_figure > MAYBE_A_FIGURE]
         better = await self._checked([found[at] for at in courts])
         if unclear:

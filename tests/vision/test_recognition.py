@@ -47,12 +47,12 @@ def test_a_long_card_is_turned_only_if_it_plainly_lies_on_its_side(height, kind,
 class AtOdds:
     """The index network sees a 7, in one suit or in any, and the letter network sees a K."""
 
-    def __init__(self, face, suit_logit):
+    def __init__(self, face, index_suits):
         sure = 20 * np.eye(len(GLYPHS))
         self.outputs = {
             Network.CORNERS: [np.zeros((4, 2))],
             Network.FACE: [sure[face - 1, :13], sure[0, :4], sure[FaceKind.UPRIGHT, :4], [20] * 4],
-            Network.INDEX: [sure[GLYPHS.index("7")], [suit_logit, 0, 0, 0], [20]],
+            Network.INDEX: [sure[GLYPHS.index("7")], index_suits, [20]],
             Network.LETTER: [sure[GLYPHS.index("K")], sure[0, :4]],
         }
 
@@ -62,12 +62,17 @@ class AtOdds:
 
 
 @pytest.mark.parametrize(
-    ("face", "suit_logit", "chance_of_k"),
-    [(Rank.SEVEN, 20, 0), (Rank.SEVEN, 0, 0.5), (Rank.KING, 20, 0.5)],
-    ids=["a clear number", "an unclear number", "a court"],
+    ("face", "index_suits", "chance_of_k"),
+    [
+        (Rank.SEVEN, [20, 0, 0, 0], 0),
+        (Rank.SEVEN, [0, 0, 0, 0], 0.5),
+        (Rank.SEVEN, [0, 0, 0, 20], 0.5),
+        (Rank.KING, [20, 0, 0, 0], 0.5),
+    ],
+    ids=["a clear number", "an unclear number", "pips of another suit", "a court"],
 )
-def test_only_courts_and_unclear_cards_get_a_second_opinion(face, suit_logit, chance_of_k):
-    recogniser = Recogniser(PHOTO, AtOdds(face, suit_logit))
+def test_only_courts_and_unclear_cards_get_a_second_opinion(face, index_suits, chance_of_k):
+    recogniser = Recogniser(PHOTO, AtOdds(face, index_suits))
     (glimpse,) = finished(recogniser.glimpses([rectangle(160, 120, 100, 145)]))
     assert glimpse.glyphs[:, GLYPHS.index("K")] == pytest.approx(chance_of_k, abs=0.001)
 
