@@ -1,6 +1,5 @@
 """Restores a backup into the database, a few matches at a time."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from scoring.errors import InputError
 from serpentina.storage import matches, photos
 from serpentina.storage.backup import archive, old
 from serpentina.storage.backup.contents import Contents, Losses
-from serpentina.storage.backup.pacing import PAUSE_SECONDS, TURN_SECONDS
+from serpentina.storage.backup.pacing import turns
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
 from serpentina.storage.errors import BackupProblem
@@ -41,13 +40,9 @@ def restore(database: Database, scratch: Path) -> Restored:
         if contents.losses and not contents.matches:
             raise InputError(BackupProblem.BACKUP_DAMAGED)
         outcomes: Counter[Outcome] = Counter()
-        waiting = contents.matches[::-1]
-        while waiting:
+        for turn in turns(contents.matches):
             with database.writing() as connection:
-                deadline = time.monotonic() + TURN_SECONDS
-                while waiting and time.monotonic() < deadline:
-                    outcomes[_merge(connection, waiting.pop(), contents)] += 1
-            time.sleep(PAUSE_SECONDS * bool(waiting))
+                outcomes.update(_merge(connection, saved, contents) for saved in turn)
         return Restored(outcomes, contents.losses, contents.has_checksums)
 
 
