@@ -6,9 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import LAPTOP, PHONE, ROOT
-from tests.pictures import saved, without
+from tests.pictures import example, saved, without
 from tests.tables import REVOKED
 
+LINES_OF_TEXT = """(element) => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getClientRects().length;
+}"""
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 # What Safari 16.4, Chrome 112 or Firefox 112 lacks.
 OLDER_BROWSER = """
@@ -92,6 +97,18 @@ def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
     ana.tap(ana.cell(3))
     for part in (".board", ".total", ".ranks", ".suits"):
         expect(ana[part]).to_be_in_viewport(ratio=1)
+
+
+def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
+    ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
+    ana.send(saved(example().crop((0, 0, 1520, 1500))))  # Through the fifth cards, leaving a doubt.
+    ana.tap(ana[".layout"].first)
+    ana.pick("8", "H")
+    ana.pick("K", "H")
+    expect(ana[".question button"]).to_have_count(2)
+    for button in ana[".question button"].all():
+        expect(button).to_be_in_viewport(ratio=1)
+        assert button.evaluate(LINES_OF_TEXT) == 1
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
