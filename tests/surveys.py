@@ -4,10 +4,10 @@ import numpy as np
 
 from scoring import Suit, parse_card
 from vision.geometry import rectangle
-from vision.glimpse import Glimpse
+from vision.glimpse import CardEvidence
 from vision.grid import fit_grids
 from vision.letters import GLYPHS
-from vision.reading import Survey
+from vision.reading import PhotoAnalysis
 
 QUAD = rectangle(0, 0, 90, 130)
 SUITS = list(Suit)
@@ -31,7 +31,7 @@ def glimpse_of(index, other_end=None, rival=None, quad=QUAD, in_view=(1, 1), is_
     glyphs, suits = map(np.array, zip(end(index), end(other_end or index), strict=True))
     ranks = _chances(13, *([(parse_card(face).rank - 1, 1)] if face else []))
     kinds = np.array([is_card, 0, 0, 1 - is_card])
-    return Glimpse(quad, kinds, ranks, _chances(4), np.array(in_view, float), glyphs, suits)
+    return CardEvidence(quad, kinds, ranks, _chances(4), np.array(in_view, float), glyphs, suits)
 
 
 def survey_of(table, doubts):
@@ -42,4 +42,4 @@ def survey_of(table, doubts):
         glimpse_of(one, rival=doubts.get(at), quad=rectangle(50 + 100 * x, 70 + 140 * y, 90, 130))
         for at, (x, y, one) in enumerate(lying)
     ]
-    return Survey(glimpses, fit_grids([glimpse.quad for glimpse in glimpses]), 1)
+    return PhotoAnalysis(glimpses, fit_grids([glimpse.quad for glimpse in glimpses]), 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.cards import DECK, Card, Rank
 from vision.geometry import Floats
-from vision.glimpse import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, Glimpse
+from vision.glimpse import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, CardEvidence
 from vision.letters import (
     ALPHABETS,
     GLYPHS,
@@ -63,7 +63,7 @@ _LETTERINGS = (1 - FROM_ANOTHER_DECK) * _PURE + FROM_ANOTHER_DECK * np.average(_
 
 
 def card_chances(
-    glimpses: Sequence[Glimpse], remembered: Collection[str] = ALPHABETS, wary: bool = False
+    glimpses: Sequence[CardEvidence], remembered: Collection[str] = ALPHABETS, wary: bool = False
 ) -> Floats:
     """For each glimpse, a chance for each card of `DECK`.
 
@@ -71,7 +71,7 @@ def card_chances(
     if these cards contradict it. A `wary` reading ignores the figures, in which decks differ too
     much, and leaves more room for an alphabet that we lack.
     """
-    # Glimpse × deck × suit × rank.
+    # CardEvidence × deck × suit × rank.
     fits = np.array([one.by_indices @ _LETTERINGS * one.by_face for one in glimpses])
     if not wary:
         fits *= np.array([one.by_figure for one in glimpses])[:, None, None]
@@ -88,7 +88,7 @@ def card_chances(
     return np.asarray(chances.reshape(len(glimpses), -1))
 
 
-def named_by_letters(glimpses: Sequence[Glimpse], remembered: Collection[str]) -> list[Name]:
+def named_by_letters(glimpses: Sequence[CardEvidence], remembered: Collection[str]) -> list[Name]:
     """The likeliest names, each no surer than a wary reading allows."""
     if not glimpses:
         return []
@@ -101,7 +101,7 @@ def named_by_letters(glimpses: Sequence[Glimpse], remembered: Collection[str]) -
 
 
 def trust_in_letters(
-    glimpses: Sequence[Glimpse], names: Sequence[Card], remembered: Collection[str]
+    glimpses: Sequence[CardEvidence], names: Sequence[Card], remembered: Collection[str]
 ) -> list[float]:
     """A factor for each name's confidence.
 
@@ -113,7 +113,7 @@ def trust_in_letters(
     strange = {glimpse.glyph for glimpse, card in named if _is_strange(glimpse, card)}
     strange |= _unvouched_letter(glimpses, remembered)
 
-    def is_doubted(glimpse: Glimpse, card: Card) -> bool:
+    def is_doubted(glimpse: CardEvidence, card: Card) -> bool:
         is_ace_with_figure = card.rank is Rank.ACE and glimpse.has_figure > LIKELY_A_FIGURE
         if is_ace_with_figure and not glimpse.is_very_clear:
             return True
@@ -123,7 +123,7 @@ def trust_in_letters(
     return [TRUST_IN_STRANGE_LETTER if is_doubted(*one) else 1 for one in named]
 
 
-def _unvouched_letter(glimpses: Sequence[Glimpse], remembered: Collection[str]) -> set[str]:
+def _unvouched_letter(glimpses: Sequence[CardEvidence], remembered: Collection[str]) -> set[str]:
     """With no second letter or earlier table to bear it out, a letter has to be very clear."""
     courts = [one for one in glimpses if one.has_figure > MAYBE_A_FIGURE and one.glyph in LETTERS]
     letters = {court.glyph for court in courts}
@@ -132,7 +132,7 @@ def _unvouched_letter(glimpses: Sequence[Glimpse], remembered: Collection[str]) 
     return {court.glyph for court in courts if not court.is_very_clear}
 
 
-def _is_strange(glimpse: Glimpse, card: Card) -> bool:
+def _is_strange(glimpse: CardEvidence, card: Card) -> bool:
     """Where the figure bears the name out, it matters less that the letter may be none of ours."""
     borne_out = float(glimpse.face_ranks[card.rank - 1])
     tolerated = STRANGE_CARD ** (1 - borne_out) * STRANGE_DESPITE_FIGURE**borne_out

@@ -42,7 +42,7 @@ _NUMBERS_LIKE, _LETTERS_LIKE, _SHORTENED, _WHOLE = (
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class CardEvidence:
     """The networks' probabilities. Those of the indices are stacked, the usual two first."""
 
     quad: Quad  # Upright, or upside down, which is the same for a card.
@@ -53,7 +53,7 @@ class Glimpse:
     glyphs: Floats
     index_suits: Floats
 
-    def with_indices_of(self, other: "Glimpse") -> "Glimpse":
+    def with_indices_of(self, other: "CardEvidence") -> "CardEvidence":
         """Adds those of other corners, if they can be read: most decks leave them bare."""
         kept = other.readable > SPARE_INDEX_FROM
         return replace(
@@ -63,7 +63,7 @@ class Glimpse:
             index_suits=np.concatenate([self.index_suits, other.index_suits[kept]]),
         )
 
-    def with_second_opinion(self, glyphs: Floats, suits: Floats) -> "Glimpse":
+    def with_second_opinion(self, glyphs: Floats, suits: Floats) -> "CardEvidence":
         """Another network's view of the same indices. Two are seldom sure of the same mistake."""
         # The closer crop often shows only the pip's colour, which a plain mean takes for dissent.
         shared = np.sqrt(self.index_suits * suits)

@@ -8,7 +8,7 @@ from scoring.table import CELLS, COLUMNS, Cell, Table
 from vision.alphabets import named_by_letters, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
 from vision.geometry import Quad
-from vision.glimpse import Glimpse
+from vision.glimpse import CardEvidence
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
 from vision.letters import ALPHABETS, LETTERS
 from vision.naming import Name
@@ -59,10 +59,10 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Survey:
+class PhotoAnalysis:
     """All that the networks have to say about a photo. Naming its cards takes no more of them."""
 
-    glimpses: list[Glimpse]
+    glimpses: list[CardEvidence]
     grids: list[Grid]
     scale: float  # The file's pixels to one of the glimpses'.
     is_foreign_deck: bool = False
@@ -100,7 +100,7 @@ class Survey:
     def in_file(self, quad: Quad) -> Corners:
         return tuple((x, y) for x, y in (quad * self.scale).tolist())
 
-    def _seen(self, name: Name, glimpse: Glimpse, trust: float) -> SeenCard:
+    def _seen(self, name: Name, glimpse: CardEvidence, trust: float) -> SeenCard:
         is_real = glimpse.is_card * glimpse.has_index
         is_clear = glimpse.glyph in LETTERS and trust * glimpse.clarity >= SURE_FROM
         corners, letter = self.in_file(glimpse.quad), glimpse.glyph if is_clear else None
@@ -109,13 +109,13 @@ class Survey:
         )
 
 
-async def survey(photo: Picture, networks: Networks, wants_table: bool = True) -> Survey:
+async def survey(photo: Picture, networks: Networks, wants_table: bool = True) -> PhotoAnalysis:
     search = Search(photo, networks)
     await search.look()
     grids = await _find_grids(search) if wants_table and not search.is_foreign_deck else []
     if search.is_foreign_deck:
-        return Survey([], [], photo.scale, is_foreign_deck=True)
-    return Survey(search.found, grids, photo.scale)
+        return PhotoAnalysis([], [], photo.scale, is_foreign_deck=True)
+    return PhotoAnalysis(search.found, grids, photo.scale)
 
 
 def table_in(photo: Picture, networks: Networks) -> Reading:

@@ -15,7 +15,7 @@ from vision.crops import (
     CornerView,
 )
 from vision.geometry import Floats, Quad, axes, flipped, turned
-from vision.glimpse import MAYBE_A_FIGURE, Glimpse
+from vision.glimpse import MAYBE_A_FIGURE, CardEvidence
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
 
@@ -37,7 +37,7 @@ class Recogniser:
         self.photo, self.networks = photo, networks
         self.is_mirrored: bool | None = None  # Until there are cards to tell by.
 
-    async def glimpses(self, boxes: list[Quad]) -> list[Glimpse]:
+    async def glimpses(self, boxes: list[Quad]) -> list[CardEvidence]:
         """One for each box."""
         if not boxes:
             return []
@@ -58,7 +58,7 @@ class Recogniser:
             found[at] = glimpse
         return found
 
-    async def _look_again(self, quads: list[Quad], first: _Logits) -> list[Glimpse]:
+    async def _look_again(self, quads: list[Quad], first: _Logits) -> list[CardEvidence]:
         """With shifted crops, and at the other two corners, which may lie more open."""
         more = await self._look([_nudged(quad, *nudge) for nudge in SECOND_LOOKS for quad in quads])
         *faces, glyphs, suits, in_view = (
@@ -69,16 +69,16 @@ class Recogniser:
         spare = await self._indices(quads, SPARE_CORNERS)
         others = _glimpses(quads, [*faces, *spare], SPARE_CORNERS)
         others = await self._checked(others, SPARE_CORNERS)
-        return list(map(Glimpse.with_indices_of, usual, others))
+        return list(map(CardEvidence.with_indices_of, usual, others))
 
     async def _checked(
-        self, glimpses: list[Glimpse], corners: Sequence[Corner] = USUAL_CORNERS
-    ) -> list[Glimpse]:
+        self, glimpses: list[CardEvidence], corners: Sequence[Corner] = USUAL_CORNERS
+    ) -> list[CardEvidence]:
         if not glimpses:
             return []
         quads = [glimpse.quad for glimpse in glimpses]
         opinions = await self._in_corners(Network.LETTER, LETTER_VIEW, quads, corners)
-        return list(map(Glimpse.with_second_opinion, glimpses, *map(_softmax, opinions)))
+        return list(map(CardEvidence.with_second_opinion, glimpses, *map(_softmax, opinions)))
 
     async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
@@ -96,7 +96,7 @@ class Recogniser:
                     first[doubted[row]] = other[row]
         return quads, faces
 
-    async def _find_mirroring(self, glimpses: list[Glimpse]) -> bool:
+    async def _find_mirroring(self, glimpses: list[CardEvidence]) -> bool:
         cards = [glimpse for glimpse in glimpses if glimpse.is_card > LIKELY_A_CARD]
         if not cards:
             return False
@@ -135,15 +135,15 @@ class Recogniser:
 
 def _glimpses(
     quads: list[Quad], logits: _Logits, corners: Sequence[Corner] = USUAL_CORNERS
-) -> list[Glimpse]:
+) -> list[CardEvidence]:
     kinds, ranks, suits, from_afar, glyphs, index_suits, up_close = logits
     from_afar = from_afar[:, [list(Corner).index(corner) for corner in corners]]
     in_view = 1 / (1 + np.exp(-(from_afar + up_close[..., 0]).astype(np.float64) / 2))
     faces, indices = map(_softmax, (kinds, ranks, suits)), map(_softmax, (glyphs, index_suits))
-    return list(map(Glimpse, quads, *faces, in_view, *indices))
+    return list(map(CardEvidence, quads, *faces, in_view, *indices))
 
 
-def _legibility(cards: list[Glimpse]) -> float:
+def _legibility(cards: list[CardEvidence]) -> float:
     return float(np.mean([card.has_index * card.by_indices.sum(0).max() for card in cards]))
 
 

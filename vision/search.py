@@ -9,7 +9,7 @@ import numpy as np
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
 from vision.geometry import Quad, area, around, is_convex, overlap, share_in_frame
-from vision.glimpse import Glimpse
+from vision.glimpse import CardEvidence
 from vision.networks import Networks
 from vision.picture import Picture
 from vision.recognition import Recogniser
@@ -34,8 +34,8 @@ class Search:
     def __init__(self, photo: Picture, networks: Networks) -> None:
         self.photo, self.networks = photo, networks
         self.width, self.height = photo.size
-        self.found: list[Glimpse] = []
-        self.foreign: list[Glimpse] = []
+        self.found: list[CardEvidence] = []
+        self.foreign: list[CardEvidence] = []
         self._recogniser = Recogniser(photo, networks)
         self._has_looked_closer = False
 
@@ -115,18 +115,18 @@ class Search:
         return is_convex(quad) and share_in_frame(quad, self.width, self.height) > LEAST_IN_FRAME
 
 
-def _is_believed(box: Box, glimpse: Glimpse) -> bool:
+def _is_believed(box: Box, glimpse: CardEvidence) -> bool:
     is_vetoed = glimpse.is_card < LEAST_LIKE_A_CARD or glimpse.has_index < LEAST_LIKE_AN_INDEX
     return not is_vetoed and _belief(box, glimpse) > MORE_LIKELY_THAN_NOT
 
 
-def _has_witness(glimpse: Glimpse) -> bool:
+def _has_witness(glimpse: CardEvidence) -> bool:
     """Two like indices round a strange picture, or a face with anything but bare corners."""
     by_face = glimpse.is_card * max(1 - glimpse.lacks_index, glimpse.has_index)
     return max(glimpse.agreement, by_face) > LEAST_WITNESS
 
 
-def _belief(box: Box, glimpse: Glimpse) -> float:
+def _belief(box: Box, glimpse: CardEvidence) -> float:
     """The chance that this is a face-up card, taking the box and its content as two witnesses."""
     legible = glimpse.is_card * glimpse.has_index * sqrt(glimpse.by_indices.max())
     legible *= 1 - LACKING_INDEX_COST * glimpse.lacks_index

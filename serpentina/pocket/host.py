@@ -13,9 +13,9 @@ from pydantic import TypeAdapter
 from scoring.errors import InputError
 from serpentina.pocket.database import PocketDatabase
 from serpentina.pocket.photos import BrowserNetworks, scan
-from serpentina.screens import Arrival, Exchange, Message, Screens, Surroundings
-from serpentina.screens.downloads import download
+from serpentina.screens import Exchange, HostContext, Message, Screens, UploadResult
 from serpentina.screens.errors import in_words
+from serpentina.screens.history.downloads import download
 from serpentina.storage.backup import old
 from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
 from serpentina.storage.backup.merging import restore
@@ -29,8 +29,8 @@ DEVICE = "pocket"  # All tabs are one device, so they show the same.
 _EXCHANGE, _MESSAGE = TypeAdapter(Exchange), TypeAdapter(Message)
 
 
-def surroundings(language: Language, links: tuple[str, ...] = ()) -> Surroundings:
-    return Surroundings(
+def context(language: Language, links: tuple[str, ...] = ()) -> HostContext:
+    return HostContext(
         language, links, wording=WORDING, licences="licences.html", reminds_of_backups=True
     )
 
@@ -39,36 +39,36 @@ class Pocket:
     def __init__(self, file: str, link: str, languages: str, run_network: Any) -> None:
         self._database = PocketDatabase(Path(file))
         self._screens, self.networks = Screens(self._database), BrowserNetworks(run_network)
-        self._surroundings = surroundings(Language.of_browser(languages), (link,))
-        self._language = self._surroundings.language
+        self._context = context(Language.of_browser(languages), (link,))
+        self._language = self._context.language
         gc.freeze()  # All that is imported stays, so collections need not look at it.
 
     def exchange(self, request: str) -> str:
         def screen() -> dict[str, Any]:
             exchange = _EXCHANGE.validate_json(request)
-            drawn = self._screens.answer(DEVICE, exchange, self._surroundings)
+            drawn = self._screens.answer(DEVICE, exchange, self._context)
             self._language = drawn.language
             return drawn.for_page(exchange.shown)
 
         return self._answer(screen)
 
-    async def read(self, photo: Any) -> Arrival:
+    async def read(self, photo: Any) -> UploadResult:
         gc.collect()  # The last photo's pixels, since a WebAssembly heap never shrinks.
         try:
             return await scan(photo, self.networks)
         except Exception as error:
             return in_words(error, "A photo could not be read.")
 
-    def receive(self, message: str, arrival: Arrival) -> str:
+    def receive(self, message: str, result: UploadResult) -> str:
         sent = _MESSAGE.validate_json(message)
-        return self._answer(lambda: self._screens.receive(DEVICE, sent, arrival))
+        return self._answer(lambda: self._screens.receive(DEVICE, sent, result))
 
     def restore(self, message: str, file: str) -> str:
         try:
-            arrival: Arrival = self._restored(Path(file))
+            result: UploadResult = self._restored(Path(file))
         except Exception as error:
-            arrival = in_words(error, "A backup could not be read.")
-        return self.receive(message, arrival)
+            result = in_words(error, "A backup could not be read.")
+        return self.receive(message, result)
 
     def download(self, path: str, take: Callable[[bytes], None]) -> str:
         def described() -> dict[str, Any] | None:
@@ -80,7 +80,7 @@ class Pocket:
 
         return self._answer(described)
 
-    def _restored(self, file: Path) -> Arrival:
+    def _restored(self, file: Path) -> UploadResult:
         """The file cannot be changed, and is not in memory. Only a database needs a copy."""
         if file.stat().st_size > MAX_BACKUP_MEGABYTES * MEGA:
             raise InputError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_BACKUP_MEGABYTES)

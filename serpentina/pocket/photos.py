@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from serpentina.pocket.errors import PocketProblem
-from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
+from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
 from vision.jpeg_end import ENDINGS, is_whole

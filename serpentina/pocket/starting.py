@@ -26,6 +26,6 @@ def prepare(folder: str) -> None:
     find_extensions(folder)
     from jinja2 import ModuleLoader
 
-    from serpentina.screens.views.templates import TEMPLATES
+    from serpentina.screens.page.templates import TEMPLATES
 
     TEMPLATES.loader = ModuleLoader(f"{folder}/app.zip/templates")

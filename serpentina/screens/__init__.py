@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from serpentina.screens.actions import run_action
-from serpentina.screens.arrivals import Arrival, take_in
-from serpentina.screens.messages import Exchange, Message, perform
-from serpentina.screens.thinking import think
-from serpentina.screens.views.screen import Screen, Surroundings, draw
+from serpentina.screens.page.screen import HostContext, Screen, draw
+from serpentina.screens.practice.opponent import think
+from serpentina.screens.taps.messages import Exchange, Message, perform
+from serpentina.screens.taps.uploads import UploadResult, submit, take_in
 from serpentina.storage.database import Database
+from serpentina.storage.deal import Deal
 
-__all__ = ["Arrival", "Exchange", "Message", "Screen", "Screens", "Surroundings"]
+__all__ = ["Exchange", "HostContext", "Message", "Screen", "Screens", "UploadResult"]
 
 
 class Screens:
@@ -22,22 +23,26 @@ class Screens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def answer(self, device: str, exchange: Exchange, surroundings: Surroundings) -> Screen:
+    def answer(self, device: str, exchange: Exchange, context: HostContext) -> Screen:
         for tap in exchange.taps:
             self.tap(device, tap.message, tap.fields)
-        screen = self.draw(device, surroundings)
+        screen = self.draw(device, context)
         if screen.question and not exchange.taps:  # A tap is answered first.
             think(self._database, device, screen.question)
-            return self.draw(device, surroundings)
+            return self.draw(device, context)
         return screen
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:
         """`fields` has the action's name under `do`, and its arguments."""
         perform(self._database, device, message, partial(run_action, fields=fields))
 
-    def receive(self, device: str, message: Message, arrival: Arrival) -> None:
-        perform(self._database, device, message, partial(take_in, arrival=arrival))
+    def receive(self, device: str, message: Message, result: UploadResult) -> None:
+        perform(self._database, device, message, partial(take_in, result=result))
 
-    def draw(self, device: str, surroundings: Surroundings) -> Screen:
+    def submit_deal(self, device: str, message_id: str, deal: Deal, jpeg: bytes) -> None:
+        """Opens a deal that was read elsewhere at the device's match. `jpeg` is its photo."""
+        perform(self._database, device, Message(message_id), partial(submit, deal=deal, jpeg=jpeg))
+
+    def draw(self, device: str, context: HostContext) -> Screen:
         """Writes nothing."""
-        return draw(self._database, device, surroundings)
+        return draw(self._database, device, context)

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from scoring.errors import InputError
-from serpentina.screens.views import templates
+from serpentina.screens.page import templates
 from serpentina.server import downloads, page
 from serpentina.server.gate import Gate, language_of
 from serpentina.server.settings import Settings

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from serpentina.screens.downloads import download
+from serpentina.screens.history.downloads import download
 from serpentina.server.gate import device_of
 from serpentina.storage.database import Database
 

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from serpentina.screens import Exchange, Screens, Surroundings
+from serpentina.screens import Exchange, HostContext, Screens
 from serpentina.server.gate import device_of, is_loopback, language_of
 from serpentina.server.settings import Settings
 from serpentina.storage.database import Database
@@ -30,8 +30,8 @@ class Taps:
     def answer(
         self, device: str, language: Language, url: str, exchange: Exchange
     ) -> dict[str, Any]:
-        surroundings = Surroundings(language, self._links(url), self._lan_command)
-        return self._screens.answer(device, exchange, surroundings).for_page(exchange.shown)
+        context = HostContext(language, self._links(url), self._lan_command)
+        return self._screens.answer(device, exchange, context).for_page(exchange.shown)
 
     def answer_to(self, request: Request, exchange: Exchange) -> dict[str, Any]:
         device, language = device_of(request.cookies), language_of(request.headers)

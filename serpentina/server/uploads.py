@@ -18,9 +18,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from scoring.errors import InputError
-from serpentina.screens import Arrival, Exchange, Message, Screens
+from serpentina.screens import Exchange, Message, Screens, UploadResult
+from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from serpentina.screens.errors import in_words
-from serpentina.screens.scans import STORED_QUALITY, STORED_SIDE, Scan
 from serpentina.server.gate import device_of
 from serpentina.server.taps import Taps
 from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
@@ -82,28 +82,28 @@ class Uploads:
         request: Request,
         megabytes: int,
         queue: ThreadPoolExecutor,
-        read: Callable[[Path], Arrival],
+        read: Callable[[Path], UploadResult],
     ) -> Response:
         message = _message_of(request)
         try:
             with TemporaryDirectory() as scratch:
                 await _receive(request, file := Path(scratch, "upload"), megabytes)
-                arrival = await asyncio.wrap_future(queue.submit(_outcome, read, file))
+                result = await asyncio.wrap_future(queue.submit(_outcome, read, file))
         except OSError as error:
             raise no_temporary_space(error) from error
         except StorageError:
             raise
         except InputError as error:
-            arrival = error
+            result = error
 
         def stored_and_drawn() -> dict[str, Any]:
-            self._screens.receive(device_of(request.cookies), message, arrival)
+            self._screens.receive(device_of(request.cookies), message, result)
             return self._taps.answer_to(request, Exchange([]))
 
         return JSONResponse(await run_in_threadpool(stored_and_drawn))
 
 
-def _outcome(read: Callable[[Path], Arrival], file: Path) -> Arrival:
+def _outcome(read: Callable[[Path], UploadResult], file: Path) -> UploadResult:
     try:
         return read(file)
     except (InputError, OSError):

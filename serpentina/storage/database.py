@@ -62,6 +62,10 @@ class Database:
             self._upgrade()
             self._checked = self._identity()
 
+    def check_writable(self) -> None:
+        with self.writing() as connection:
+            connection.execute(f"PRAGMA user_version = {VERSION}")
+
     def _identity(self) -> tuple[int, int] | None:
         try:
             status = self.path.stat()

@@ -26,7 +26,7 @@ Facts = dict[str, int | str]
 
 
 @dataclass(frozen=True)
-class Seen:
+class ScreenVersion:
     """What a screen showed. Every tap carries it, and acts on this or not at all."""
 
     match: str | None = None
@@ -41,7 +41,7 @@ class Seen:
 @dataclass
 class Dialog:
     kind: DialogKind
-    seen: Seen  # When it was opened, however often it has been drawn since.
+    version: ScreenVersion  # When it was opened, however often it has been drawn since.
     number: int = 0  # Of the deal that it is about, or of the change to take back.
     to: int = 0
     points: int | None = None

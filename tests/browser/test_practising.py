@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from serpentina.screens import lesson
+from serpentina.screens.practice import lesson
 from tests.harness import LAPTOP, PHONE
 
 

@@ -6,15 +6,15 @@ from html.parser import HTMLParser
 from uuid import uuid4
 
 from scoring import parse_card
-from serpentina.screens import Exchange, Message, Screens, Surroundings
-from serpentina.screens.scans import Scan
+from serpentina.screens import Exchange, HostContext, Message, Screens
+from serpentina.screens.deal.scans import Scan
 from serpentina.storage import devices, listings, matches
-from serpentina.storage.devices import Seen
+from serpentina.storage.devices import ScreenVersion
 from serpentina.words import Language
 from tests.surveys import survey_of
 from tests.tables import EXAMPLE
 
-OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "seen", "with")
+OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "version", "with")
 NEVER_CLOSED = ("input", "br", "img")
 
 
@@ -23,14 +23,14 @@ class Offer:
     """Something on a screen that can be tapped or submitted."""
 
     fields: dict
-    seen: Seen
+    version: ScreenVersion
     label: str = ""
 
 
 @dataclass
 class Element:
     tag: str
-    seen: Seen
+    version: ScreenVersion
     offer: Offer | None
     is_inert: bool = False
     is_spoken: bool = False
@@ -39,21 +39,25 @@ class Element:
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.offers, self.words, self.seen = [], [], Seen()
-        self.open = [Element("", Seen(), None)]
+        self.offers, self.words, self.version = [], [], ScreenVersion()
+        self.open = [Element("", ScreenVersion(), None)]
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         attributes, parent = dict(attributes), self.open[-1]
         assert not any(name.startswith("on") for name in attributes)
         data = {name[5:]: value for name, value in attributes.items() if name.startswith("data-")}
-        seen = Seen(**json.loads(data["seen"])) if "seen" in data else parent.seen
+        version = (
+            ScreenVersion(**json.loads(data["version"])) if "version" in data else parent.version
+        )
         if attributes.get("class", "").startswith(("frame", "overlay open")):
-            self.seen = seen
-        element = Element(tag, seen, parent.offer, parent.is_inert or "inert" in attributes)
+            self.version = version
+        element = Element(tag, version, parent.offer, parent.is_inert or "inert" in attributes)
         element.is_spoken = attributes.get("class") == "spoken"
         if "do" in data:
-            element.offer = Offer({k: v for k, v in data.items() if k not in OWN_ATTRIBUTES}, seen)
+            element.offer = Offer(
+                {k: v for k, v in data.items() if k not in OWN_ATTRIBUTES}, version
+            )
             self.offers += [element.offer] * (not element.is_inert)
         if tag == "button" and element.offer:
             element.offer.label += attributes.get("aria-label", "")
@@ -78,7 +82,7 @@ class Phone:
 
     @property
     def html(self):
-        return Screens(self.database).draw(self.device, Surroundings(self.language)).html
+        return Screens(self.database).draw(self.device, HostContext(self.language)).html
 
     @property
     def page(self):
@@ -88,18 +92,18 @@ class Phone:
     def text(self):
         return " ".join(self.page.words)
 
-    def send(self, fields, seen, id=None):
-        Screens(self.database).tap(self.device, Message(id or uuid4().hex, seen), fields)
+    def send(self, fields, version, id=None):
+        Screens(self.database).tap(self.device, Message(id or uuid4().hex, version), fields)
         return self
 
     def do(self, action, **arguments):
         """From the screen as it is now."""
-        return self.send({"do": action, **arguments}, self.page.seen)
+        return self.send({"do": action, **arguments}, self.page.version)
 
     def wait(self):
         """Until the app has done its thinking."""
         screens = Screens(self.database)
-        while screens.answer(self.device, Exchange([]), Surroundings(self.language)).question:
+        while screens.answer(self.device, Exchange([]), HostContext(self.language)).question:
             pass
         return self
 
@@ -108,7 +112,7 @@ class Phone:
         offer = next((offer for offer in self.page.offers if label in offer.label), None)
         assert offer, f"no “{label}” in: {self.text}"
         id = uuid4().hex
-        return lambda: self.send(offer.fields | typed, offer.seen, id)
+        return lambda: self.send(offer.fields | typed, offer.version, id)
 
     def tap(self, *labels, **typed):
         for label in labels[:-1]:
@@ -117,7 +121,7 @@ class Phone:
 
     def hold_photo(self, table=EXAMPLE, doubts=None, jpeg=b"a photo", id=None):
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
-        message = Message(id or uuid4().hex, self.page.seen)
+        message = Message(id or uuid4().hex, self.page.version)
         scan = Scan(survey_of(table, doubts or {}), jpeg, (600, 280), 1)
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
@@ -146,7 +150,7 @@ class Phone:
         return self.do("start_match", first=first, second=second, opener=opener, runs=runs)
 
     def join(self, other):
-        return self.send({"do": "join"}, Seen(other.match.id))
+        return self.send({"do": "join"}, ScreenVersion(other.match.id))
 
     def record(self):
         return self.do("record")

@@ -6,11 +6,11 @@ import pytest
 from scoring import Rank
 from tests.surveys import glimpse_of
 from vision.letters import ALPHABETS, GLYPHS, LETTERED_RANKS, LETTERS, remembered_alphabets
-from vision.reading import Survey
+from vision.reading import PhotoAnalysis
 
 
 def named(glimpses, *remembered):
-    cards = Survey(glimpses, [], 1).cards(*remembered)
+    cards = PhotoAnalysis(glimpses, [], 1).cards(*remembered)
     return " ".join(f"{seen.card}{'?' * seen.unsure}" for seen in cards)
 
 

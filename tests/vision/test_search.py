@@ -10,7 +10,7 @@ from vision.detector import Box
 from vision.geometry import area, rectangle
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
-from vision.reading import Survey, survey
+from vision.reading import PhotoAnalysis, survey
 
 PHOTO = OpenCvPicture(np.zeros((240, 320, 3), np.uint8))
 
@@ -67,7 +67,9 @@ def test_in_an_empty_cell_one_witness_makes_an_unsure_card(shown, is_taken, monk
     monkeypatch.setattr(search.Recogniser, "glimpses", AsyncMock(return_value=[glimpse]))
     looking = search.Search(PHOTO, networks=None)
     finished(looking.look_at([glimpse.quad]))
-    assert [seen.unsure for seen in Survey(looking.found, [], 1).cards()] == [True] * is_taken
+    assert [seen.unsure for seen in PhotoAnalysis(looking.found, [], 1).cards()] == [
+        True
+    ] * is_taken
 
 
 def test_two_halves_that_are_no_cards_are_tried_as_one(monkeypatch):

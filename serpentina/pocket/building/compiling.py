@@ -28,7 +28,7 @@ def _with_templates_as_python(files: dict[str, bytes], app: Path) -> dict[str, b
     from serpentina.pocket.starting import find_extensions
 
     find_extensions(str(app.parent))
-    from serpentina.screens.views.templates import TEMPLATES
+    from serpentina.screens.page.templates import TEMPLATES
 
     folder = app.with_name("templates")
     TEMPLATES.compile_templates(folder, zip=None, ignore_errors=False)

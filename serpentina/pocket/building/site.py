@@ -97,7 +97,7 @@ def _first_screens() -> dict[str, Any]:
     with TemporaryDirectory() as scratch:
         screens = Screens(PocketDatabase(Path(scratch, "empty.sqlite")))
         return {
-            language: screens.draw(host.DEVICE, host.surroundings(language)).for_page()
+            language: screens.draw(host.DEVICE, host.context(language)).for_page()
             for language in Language
         }
 

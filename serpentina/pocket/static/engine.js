@@ -1,6 +1,6 @@
 // The two workers, started again if either fails.
 
-import { pause, Trouble } from "../../screens/static/scripts/host.js";
+import { pause, HostError } from "../../screens/static/scripts/host.js";
 import { OWN_NAME } from "../../screens/static/scripts/keeping.js";
 import { callsTo } from "./calls.js";
 
@@ -24,17 +24,17 @@ export class Engine {
     this.ready = downloaded.then(() => this.#start());
   }
 
-  /** Rejects with a `Trouble`. @param {string} name @param {unknown[]} given @param {AbortSignal} [signal] */
+  /** Rejects with a `HostError`. @param {string} name @param {unknown[]} given @param {AbortSignal} [signal] */
   async call(name, given, signal) {
     const python = await unlessAborted(this.ready, signal);
     const stopped = this.#stopped.signal;
     const running = python(name, given).catch((error) => {
       if (!stopped.aborted) this.ready = this.#restart(error);
-      throw new Trouble("offline");
+      throw new HostError("offline");
     });
     const { result, unstored, problem } = await unlessAborted(unlessAborted(running, stopped), signal);
     if (problem) this.listener.onProblem(problem);
-    if (unstored) throw new Trouble("unstored", unstored);
+    if (unstored) throw new HostError("unstored", unstored);
     return result;
   }
 

@@ -75,8 +75,8 @@ answerCalls(self, {
   exchange: (request) => withDatabase(() => pocket.exchange(JSON.stringify(request))),
 
   async photo(message, file, size) {
-    const arrival = await pocket.read(new Photo(file, size));
-    return withDatabase(() => pocket.receive(JSON.stringify(message), arrival)).finally(() => arrival.destroy());
+    const result = await pocket.read(new Photo(file, size));
+    return withDatabase(() => pocket.receive(JSON.stringify(message), result)).finally(() => result.destroy());
   },
 
   backup: (message, data) =>

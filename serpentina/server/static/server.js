@@ -1,15 +1,15 @@
 // The screens' host, over HTTP.
 
-import { Trouble } from "../../screens/static/scripts/host.js";
+import { HostError } from "../../screens/static/scripts/host.js";
 
 const UPLOAD_ROUTES = { photo: "api/photo", backup: "api/restore" };
 
 /** @param {number} status @param {string} text */
 function troubleOf(status, text) {
-  if (status === 401 || status === 403) return new Trouble("locked-out");
-  if (status === 507) return new Trouble("unstored", text);
-  if (status >= 400 && status < 500) return new Trouble("refused", `HTTP ${status}`);
-  return new Trouble("offline");
+  if (status === 401 || status === 403) return new HostError("locked-out");
+  if (status === 507) return new HostError("unstored", text);
+  if (status >= 400 && status < 500) return new HostError("refused", `HTTP ${status}`);
+  return new HostError("offline");
 }
 
 /** @type {import("../../screens/static/scripts/host.js").Host} */

@@ -64,8 +64,8 @@ class Evening(RuleBasedStateMachine):
 
     def mending(self, seat, **fields):
         phone = self.phones[seat].do("go", page="sheet")
-        seen, id = phone.page.seen, f"tap {next(self.numbers)}"
-        return lambda: phone.send(fields, seen, id)
+        version, id = phone.page.version, f"tap {next(self.numbers)}"
+        return lambda: phone.send(fields, version, id)
 
     @rule(seat=seats, delayed=st.booleans())
     def enter_points(self, seat, delayed):

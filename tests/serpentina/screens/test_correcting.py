@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import Rank, parse_card
-from serpentina.screens.scans import other_ranks
+from serpentina.screens.deal.scans import other_ranks
 from tests.serpentina.phones import naming, stored_photos
 from tests.tables import EXAMPLE, EXAMPLE_CARDS, REVOKED
 from vision import SeenCard
@@ -37,10 +37,10 @@ def test_a_doubt_moves_with_its_card(phone):
 
 @pytest.mark.parametrize("order", [("rank", "suit"), ("suit", "rank")])
 def test_twelve_cards_can_be_tapped_in_from_one_screen(phone, order):
-    seen = phone.do("tap_in").page.seen
+    version = phone.do("tap_in").page.version
     for card in EXAMPLE_CARDS:
         for half in order:
-            phone.send({"do": "press", half: naming(card)[half]}, seen)
+            phone.send({"do": "press", half: naming(card)[half]}, version)
     assert (phone.cards, phone.state.new.selected) == (EXAMPLE_CARDS, None)
 
 
@@ -51,7 +51,7 @@ def test_twelve_cards_can_be_tapped_in_from_one_screen(phone, order):
 def test_half_a_card_changes_that_half(phone, key, card, leave):
     phone.photograph().do("select", cell=1).do("press", **key)
     assert f'data-card="{card}" data-place="1"' in phone.html
-    assert phone.send(leave, phone.page.seen).cards == ["5H", card, *EXAMPLE_CARDS[2:]]
+    assert phone.send(leave, phone.page.version).cards == ["5H", card, *EXAMPLE_CARDS[2:]]
 
 
 def test_a_card_on_the_way_to_another_displaces_nothing(phone):
@@ -71,7 +71,7 @@ def test_undo_after_a_retake_brings_the_corrected_table_back_with_its_photo(phon
 
 
 def test_a_late_correction_does_not_land_on_a_retaken_table(phone):
-    late = phone.photograph().page.seen
+    late = phone.photograph().page.version
     phone.photograph(REVOKED).send({"do": "choose", "cell": 0, **naming("KD")}, late)
     assert phone.cards[0] == "AS"
     assert "nothing was done" in phone.text

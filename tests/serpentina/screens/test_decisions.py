@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from scoring import Rank, parse_table
-from serpentina.screens.decisions import Step, next_step
+from serpentina.screens.deal.next_step import Step, next_step
 from serpentina.storage import clock
 from serpentina.storage.deal import Deal, DealPhoto, Spot
 from serpentina.storage.draft import Draft

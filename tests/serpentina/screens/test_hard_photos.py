@@ -40,14 +40,14 @@ def test_the_player_chooses_the_twelve_that_count(phone):
     assert "more than one way" in phone.start().photograph(f"{top} AS / {bottom} AC").text
     phone.do("leave_out", stray=6).do("leave_out", stray=13)
     (layout,) = [offer for offer in phone.page.offers if "cards" in offer.fields]
-    assert phone.send(layout.fields, layout.seen).cards == EXAMPLE_CARDS
+    assert phone.send(layout.fields, layout.version).cards == EXAMPLE_CARDS
     assert "2 cards beside the table" in phone.text
 
 
 def test_cards_in_no_rows_are_placed_one_tap_each_and_keep_their_doubts(phone):
     heap = " / ".join(" ".join(EXAMPLE_CARDS[at : at + 3]) for at in range(0, 12, 3))
     assert "do not lie in two rows" in phone.photograph(heap, doubts={3: "9S"}).text
-    seen = phone.tap("Place the cards myself").page.seen
+    version = phone.tap("Place the cards myself").page.version
     for stray in range(12):
-        phone.send({"do": "place_stray", "stray": stray}, seen)
+        phone.send({"do": "place_stray", "stray": stray}, version)
     assert (phone.cards, phone.state.new.deal.open_doubts) == (EXAMPLE_CARDS, [3])

@@ -45,11 +45,11 @@ def test_unusual_points_have_to_be_given_twice(phone):
 
 
 def test_a_message_acts_once_however_many_came_after_it(phone):
-    seen = phone.photograph().page.seen
+    version = phone.photograph().page.version
     taps = [{"do": "select", "cell": 0}, {"do": "start_swap"}, {"do": "select", "cell": 1}] * 25
     for _ in range(2):
         for number, tap in enumerate(taps):
-            phone.send(tap, seen, f"tap {number}")
+            phone.send(tap, version, f"tap {number}")
     assert (phone.cards[:2], phone.state.new.selected) == (["JD", "5H"], None)
 
 

@@ -12,7 +12,7 @@ SECRET = b"a photo that should be gone"
 def test_a_forgotten_deal_is_inserted_after_a_preview(phone):
     phone.start().enter(1, 20, 300).tap("Score", "Insert a forgotten", "Next", points="7")
     phone.send(
-        next(o for o in phone.page.offers if o.fields.get("to") == "2").fields, phone.page.seen
+        next(o for o in phone.page.offers if o.fields.get("to") == "2").fields, phone.page.version
     )
     assert (
         "2 Boris +7 3 Boris → Ana +20 4 Ana → Boris +300 Ana 301 → 21 Boris 20 → 307" in phone.text

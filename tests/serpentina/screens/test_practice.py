@@ -4,7 +4,8 @@ import pytest
 
 from scoring import parse_card, score
 from scoring.play import laid_out
-from serpentina.screens import lesson, thinking
+from serpentina.screens.practice import lesson
+from serpentina.screens.practice import opponent as thinking
 from serpentina.storage import devices
 from serpentina.words import Language
 from tests.serpentina.phones import Phone, all_matches, naming
@@ -124,9 +125,9 @@ def test_hints_an_illegal_card_and_taking_back(phone):
 def test_a_late_tap_plays_no_second_card_and_a_late_thought_no_card_at_all(phone):
     take(begin(phone), *phone.state.game.deal.nine[:6]).tap("Lay them out")
     first, second = phone.state.game.deal.position.legal[:2]
-    seen = phone.page.seen
+    version = phone.page.version
     question = thinking.question_in(take(phone, first).state)
-    phone.send({"do": "take_card", **naming(str(second))}, seen).tap("Take back")
+    phone.send({"do": "take_card", **naming(str(second))}, version).tap("Take back")
     thinking.think(phone.database, phone.device, question)
     assert phone.state.game.deal.played == ()
 

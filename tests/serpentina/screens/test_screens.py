@@ -30,7 +30,7 @@ def test_templates_and_scripts_name_every_action_and_no_other():
 def test_the_screens_load_no_host():
     script = "import sys, serpentina.screens; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "serpentina.screens.views.screen" in loaded
+    assert "serpentina.screens.page.screen" in loaded
     assert loaded.isdisjoint({"PIL", "onnxruntime", "starlette", "streamlit"})
 
 
@@ -44,7 +44,7 @@ def test_drawing_writes_nothing(phone, other_phone, database):
 
 @pytest.mark.parametrize("fields", [{"do": "select", "cell": "twelve"}, {"do": "no_such_action"}])
 def test_a_tap_that_makes_no_sense_is_logged_and_holds_up_no_other(phone, caplog, fields):
-    assert "Something went wrong" in phone.photograph().send(fields, phone.page.seen).text
+    assert "Something went wrong" in phone.photograph().send(fields, phone.page.version).text
     assert "could not be carried out" in caplog.text
     assert phone.choose(0, "AS").cards[0] == "AS"
 
@@ -88,7 +88,7 @@ def test_no_order_of_taps_breaks_a_screen_or_a_score(database, seed, caplog):
             for offer in pages[at].offers:
                 kinds.setdefault((offer.fields["do"], offer.fields.get("dialog")), []).append(offer)
             offer = chance.choice(chance.choice(list(kinds.values())))
-            phones[at].send(filled_in(offer.fields, chance), offer.seen)
+            phones[at].send(filled_in(offer.fields, chance), offer.version)
         pages[at] = phones[at].page
         assert not caplog.text
     for match in all_matches(database):

@@ -1,7 +1,7 @@
 // What the page's script asks of its host, and the values that pass between them.
 
 /**
- * @typedef {{ id: string, seen: object }} Message
+ * @typedef {{ id: string, version: object }} Message
  * @typedef {{ message: Message, fields: Record<string, unknown> }} Tap
  * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean,
  *   isAtRest: boolean, isThinking: boolean, problem: string | null }} Screen
@@ -16,7 +16,7 @@
  */
 
 /** Why the host did not take something. All but a refusal may pass. */
-export class Trouble extends Error {
+export class HostError extends Error {
   /** @param {"offline" | "locked-out" | "unstored" | "refused"} kind */
   constructor(kind, reason = "") {
     super(reason);
@@ -25,14 +25,14 @@ export class Trouble extends Error {
 
   /** @param {unknown} error */
   static of(error) {
-    return error instanceof Trouble ? error : new Trouble("offline");
+    return error instanceof HostError ? error : new HostError("offline");
   }
 }
 
-/** @param {object} seen @returns {Message} */
-export function newMessage(seen) {
+/** @param {object} version @returns {Message} */
+export function newMessage(version) {
   // Not randomUUID, which plain HTTP lacks.
-  return { id: crypto.getRandomValues(new Uint32Array(3)).join("-"), seen };
+  return { id: crypto.getRandomValues(new Uint32Array(3)).join("-"), version };
 }
 
 /** @param {number} milliseconds @returns {Promise<void>} */

@@ -1,7 +1,7 @@
 // Taps on their way to the host, in order. Each stays here, across reloads too, until it is stored.
 // With none to send, the same exchange asks for the screen, which another phone may have changed.
 
-import { newMessage, Trouble } from "./host.js";
+import { newMessage, HostError } from "./host.js";
 import { OWN_NAME, withStorage } from "./keeping.js";
 
 /** @import { Host, Screen, Tap } from "./host.js" */
@@ -17,7 +17,7 @@ const KEY_PREFIX = `${OWN_NAME}.tap.`;
 export class Outbox {
   /** @type {{ key: string, tap: Tap, echo: string }[]} */
   waiting = [];
-  /** @type {Trouble | null} */
+  /** @type {HostError | null} */
   trouble = null;
   #shown = "";
   #restMs = 0;
@@ -38,9 +38,9 @@ export class Outbox {
     });
   }
 
-  /** @param {Record<string, unknown>} fields @param {object} seen */
-  send(fields, seen, echo = "") {
-    const tap = { message: newMessage(seen), fields };
+  /** @param {Record<string, unknown>} fields @param {object} version */
+  send(fields, version, echo = "") {
+    const tap = { message: newMessage(version), fields };
     this.#lastSent = Math.max(Date.now(), this.#lastSent + 1);
     const key = `${KEY_PREFIX}${this.#lastSent}.${tap.message.id}`;
     withStorage((storage) => storage.setItem(key, JSON.stringify({ tap, echo })));
@@ -74,12 +74,12 @@ export class Outbox {
       this.#wake = this.#abandonPoll;
       const timers = [
         setTimeout(() => request.abort("late"), patience),
-        setTimeout(() => this.#note(this.trouble ?? new Trouble("offline")), SILENCE_MS),
+        setTimeout(() => this.#note(this.trouble ?? new HostError("offline")), SILENCE_MS),
       ];
       try {
         await this.#exchange(request.signal);
       } catch (error) {
-        if (request.signal.reason !== "overtaken") this.#note(Trouble.of(error));
+        if (request.signal.reason !== "overtaken") this.#note(HostError.of(error));
       }
       timers.forEach(clearTimeout);
       const wasLate = request.signal.reason === "late";
@@ -100,7 +100,7 @@ export class Outbox {
       this.#show(screen);
     } catch (error) {
       // What the host will never take must not hold up the taps behind it.
-      if (Trouble.of(error).kind === "refused") this.#forget(batch);
+      if (HostError.of(error).kind === "refused") this.#forget(batch);
       throw error;
     }
     this.#note(null);
@@ -120,7 +120,7 @@ export class Outbox {
     for (const { key } of batch) withStorage((storage) => storage.removeItem(key));
   }
 
-  /** @param {Trouble | null} trouble */
+  /** @param {HostError | null} trouble */
   #note(trouble) {
     this.trouble = trouble;
     this.onState();

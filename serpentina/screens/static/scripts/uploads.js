@@ -1,6 +1,6 @@
 // Photos and backups on their way to the host. A photo is sent until it arrives or is dropped.
 
-import { newMessage, pause, Trouble } from "./host.js";
+import { newMessage, pause, HostError } from "./host.js";
 import { keptPhoto } from "./kept-photo.js";
 import { shrunk } from "./pictures.js";
 
@@ -32,17 +32,17 @@ export class Uploads {
     this.show = show;
   }
 
-  /** @param {object} seen */
-  async resume(seen) {
+  /** @param {object} version */
+  async resume(version) {
     const kept = await keptPhoto.get();
     if (!kept || this.#current) return;
-    if (kept.file) this.sendPhoto(kept.file, seen);
+    if (kept.file) this.sendPhoto(kept.file, version);
     else this.#deliver({ file: new Blob([kept.bytes]) }, kept.message, this.#begin("photo", kept.message));
   }
 
-  /** @param {Blob | Promise<Blob>} picked @param {object} seen */
-  async sendPhoto(picked, seen) {
-    const message = newMessage(seen);
+  /** @param {Blob | Promise<Blob>} picked @param {object} version */
+  async sendPhoto(picked, version) {
+    const message = newMessage(version);
     const dropped = this.#begin("photo", message);
     const isWaiting = () => this.#current?.message === message && !this.#current.hasArrived;
     try {
@@ -66,9 +66,9 @@ export class Uploads {
     }
   }
 
-  /** @param {Blob} file @param {object} seen */
-  async restore(file, seen) {
-    const message = newMessage(seen);
+  /** @param {Blob} file @param {object} version */
+  async restore(file, version) {
+    const message = newMessage(version);
     const dropped = this.#begin("backup", message);
     try {
       await probe(file);
@@ -80,14 +80,14 @@ export class Uploads {
       await this.outbox.refresh(await this.host.upload("backup", message, file, dropped, onProgress));
       if (!dropped.aborted) this.#end("");
     } catch (error) {
-      if (!dropped.aborted) this.#end("refused", Trouble.of(error).message);
+      if (!dropped.aborted) this.#end("refused", HostError.of(error).message);
     }
   }
 
   /** The photo may already be with the host, so the host is told as well. */
   drop() {
     if (this.#current?.kind === "photo") {
-      this.outbox.send({ do: "drop_photo", upload: this.#current.message.id }, this.#current.message.seen);
+      this.outbox.send({ do: "drop_photo", upload: this.#current.message.id }, this.#current.message.version);
       keptPhoto.drop();
     }
     this.#current?.dropped.abort();
@@ -124,7 +124,7 @@ export class Uploads {
         return;
       } catch (error) {
         if (dropped.aborted || photo.file !== sent) continue;
-        const { kind, message: reason } = Trouble.of(error);
+        const { kind, message: reason } = HostError.of(error);
         if (kind === "refused") {
           keptPhoto.drop();
           return this.#end("refused", reason);

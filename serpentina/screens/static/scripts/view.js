@@ -14,7 +14,7 @@ import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 const STYLES = ["base", "cards", "screens", "games", "layouts"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
-const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "seen", "with"];
+const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "version", "with"];
 
 export class View {
   hasWebcam = false;
@@ -22,7 +22,7 @@ export class View {
   #doubleTaps = new DoubleTaps();
   #backButton = new BackButton(() => this.#goBack());
   /** What was last picked, and on which screen: a photo belongs to the deal of that moment. */
-  #picking = { input: "file", seen: /** @type {object | null} */ (null) };
+  #picking = { input: "file", version: /** @type {object | null} */ (null) };
 
   /** @param {HTMLElement} parent @param {Host} host @param {Screen} screen */
   static async open(parent, host, screen) {
@@ -64,7 +64,7 @@ export class View {
     this.#showStep("");
     this.#showDelivery();
     this.outbox.run();
-    this.uploads.resume(this.#seenAt());
+    this.uploads.resume(this.#versionAt());
     hasWebcam().then((found) => Object.assign(this, { hasWebcam: found }));
   }
 
@@ -140,11 +140,11 @@ export class View {
       const photo = await frameOf(this.#find("video"));
       if (!photo) return;
       closeWebcam(this.#find("video"));
-      this.uploads.sendPhoto(photo, this.#seenWhenPicking());
+      this.uploads.sendPhoto(photo, this.#versionWhenPicking());
     },
     example: () => {
       const photo = fetch(new URL("../example.jpg", import.meta.url)).then((response) => response.blob());
-      this.uploads.sendPhoto(photo, this.#seenAt());
+      this.uploads.sendPhoto(photo, this.#versionAt());
     },
     sharePicture: () => sharePicture(this.#find(".poster")),
     shareText: async () => this.root.toggleAttribute("data-copied", await shareText(this.#find(".shared-text"))),
@@ -152,7 +152,7 @@ export class View {
 
   /** @param {string} input */
   #pick(input) {
-    this.#picking = { input, seen: this.#seenAt() };
+    this.#picking = { input, version: this.#versionAt() };
     if (input !== "camera" || !this.hasWebcam) return this.#find(`input[name=${input}]`).click();
     openWebcam(this.#find("video")).then(
       () => this.#showStep("webcam"),
@@ -165,15 +165,15 @@ export class View {
     const file = input.files?.[0];
     if (!file) return;
     input.value = "";
-    if (input.name === "backup") this.uploads.restore(file, this.#seenWhenPicking());
-    else this.uploads.sendPhoto(file, this.#seenWhenPicking());
+    if (input.name === "backup") this.uploads.restore(file, this.#versionWhenPicking());
+    else this.uploads.sendPhoto(file, this.#versionWhenPicking());
   }
 
   /** @param {DragEvent} event */
   #dropped(event) {
     const file = event.dataTransfer?.files[0];
     event.preventDefault();
-    if (file) this.uploads.sendPhoto(file, this.#seenAt());
+    if (file) this.uploads.sendPhoto(file, this.#versionAt());
   }
 
   /** @param {SubmitEvent} event */
@@ -197,18 +197,18 @@ export class View {
     const given = Object.entries(element.dataset).filter(([name]) => !OWN_ATTRIBUTES.includes(name));
     const form = element.closest("form");
     const beside = field && form ? { [field]: new FormData(form).get(field) } : {};
-    this.outbox.send({ ...Object.fromEntries(given), ...beside, ...typed }, this.#seenAt(element), echo);
+    this.outbox.send({ ...Object.fromEntries(given), ...beside, ...typed }, this.#versionAt(element), echo);
   }
 
   /** @param {Element} element @returns {object} */
-  #seenAt(element = this.#find(".frame")) {
-    return JSON.parse(element.closest("[data-seen]")?.getAttribute("data-seen") ?? "{}");
+  #versionAt(element = this.#find(".frame")) {
+    return JSON.parse(element.closest("[data-version]")?.getAttribute("data-version") ?? "{}");
   }
 
-  #seenWhenPicking() {
-    const seen = this.#picking.seen ?? this.#seenAt();
-    this.#picking.seen = null;
-    return seen;
+  #versionWhenPicking() {
+    const version = this.#picking.version ?? this.#versionAt();
+    this.#picking.version = null;
+    return version;
   }
 
   /** Its `data-light` lists places, each perhaps with how to light it: `3:better`. @param {HTMLElement | null} line */
@@ -229,6 +229,6 @@ export class View {
 
   #goBack() {
     if (this.root.dataset.busy === "webcam") this.#local.abandon();
-    else if (this.#canGoBack) this.outbox.send({ do: "back" }, this.#seenAt());
+    else if (this.#canGoBack) this.outbox.send({ do: "back" }, this.#versionAt());
   }
 }

@@ -1,0 +1,13 @@
+"""Every action that a template's `data-do` can name. Importing a module registers its actions."""
+
+import serpentina.screens.deal.entering
+import serpentina.screens.deal.placing
+import serpentina.screens.history.players
+import serpentina.screens.match.managing
+import serpentina.screens.match.recording
+import serpentina.screens.page.navigation
+import serpentina.screens.practice.actions
+import serpentina.screens.review.actions  # noqa: F401
+from serpentina.screens.taps.registry import ACTIONS, run_action
+
+__all__ = ["ACTIONS", "run_action"]

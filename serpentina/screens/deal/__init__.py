@@ -1,0 +1,1 @@
+"""Scoring one deal: from a photo or by hand, with the player's corrections."""

@@ -1,0 +1,1 @@
+"""Looking back: past matches, players, the bin, backups and exports."""

@@ -1,0 +1,1 @@
+"""Keeping a match: starting it, recording deals and editing the score sheet."""

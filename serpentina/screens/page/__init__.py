@@ -1,0 +1,1 @@
+"""What every screen shares: choosing the template, tabs, dialogs and notices."""

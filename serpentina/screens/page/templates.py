@@ -1,0 +1,77 @@
+"""Jinja, with escaping on: whatever players typed stays text."""
+
+import json
+from dataclasses import asdict
+from datetime import datetime, tzinfo
+from typing import Any
+
+from babel.dates import format_date, format_time
+from babel.numbers import format_decimal
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from scoring import Rank, Runs, Suit
+from scoring.match import director_of
+from scoring.match_review import player_in
+from scoring.play import CORNERS, Role
+from scoring.table import CELLS
+from serpentina.screens.practice.snake import snake_of
+from serpentina.storage.changes import KEPT_FOR
+from serpentina.storage.devices import ScreenVersion
+from serpentina.storage.listings import Summary
+from serpentina.storage.match import Match
+from serpentina.storage.practice import Strength
+from serpentina.words import Words
+
+
+def version_of(match: Match | Summary | None) -> ScreenVersion:
+    if not match:
+        return ScreenVersion()
+    recorded = len(match.deals) if isinstance(match, Match) else match.standing.played
+    return ScreenVersion(match.id, match.revision, recorded + 1)
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("serpentina.screens"),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.globals.update(
+    CELLS=CELLS,
+    CORNERS=list(map(CELLS.index, CORNERS)),
+    ROLES=list(Role),
+    STRENGTHS=list(Strength),
+    RANKS=list(Rank),
+    READINGS=list(Runs),
+    SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
+    KEPT_DAYS=KEPT_FOR.days,
+    director_of=director_of,
+    player_in=player_in,
+    version_of=version_of,
+    snake_of=snake_of,
+)
+TEMPLATES.filters["as_json"] = lambda version: json.dumps(asdict(version))
+
+
+def rendered(template: str, words: Words, timezone: tzinfo | None = None, **facts: Any) -> str:
+    locale = words.language.locale
+
+    def day(moment: datetime) -> str:
+        return format_date(moment.astimezone(timezone), "medium", locale)
+
+    def hour(moment: datetime) -> str:
+        return format_time(moment.astimezone(timezone).time(), "short", locale=locale)
+
+    def mean(value: float | None) -> str:
+        return "–" if value is None else format_decimal(value, "0.0", locale)
+
+    helpers = {"w": words, "day": day, "hour": hour, "mean": mean}
+    return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
+
+
+def compile_all() -> None:
+    """So that no first tap waits for it."""
+    for name in TEMPLATES.list_templates():
+        TEMPLATES.get_template(name)

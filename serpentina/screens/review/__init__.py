@@ -1,0 +1,1 @@
+"""Reviewing the play of a deal or a match."""

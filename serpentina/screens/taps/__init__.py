@@ -1,0 +1,1 @@
+"""How a tap or an upload is carried out: once, and only if its screen was still current."""

@@ -1,0 +1,60 @@
+"""Runs what a device sent: once, in one transaction, and wholly or not at all."""
+
+import sqlite3
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from serpentina.screens.errors import in_words
+from serpentina.screens.taps.device import Device
+from serpentina.storage import devices
+from serpentina.storage.database import Database
+from serpentina.storage.devices import ScreenVersion
+from serpentina.storage.tidying import tidy
+
+
+@dataclass(frozen=True)
+class Message:
+    id: Annotated[str, Field(min_length=1, max_length=64)]
+    version: ScreenVersion = field(default_factory=ScreenVersion)
+
+
+@dataclass(frozen=True)
+class Tap:
+    message: Message
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """The page's one request: it sends its waiting taps, and wants its screen."""
+
+    taps: list[Tap]
+    shown: str = ""  # The digest of the screen that the page has.
+
+
+def perform(
+    database: Database, device_id: str, message: Message, action: Callable[[Device], None]
+) -> None:
+    with database.writing() as connection:
+        if not devices.is_first_delivery(connection, message.id):
+            return
+        tidy(connection)
+        device = Device(connection, device_id, message.version, message.id)
+        device.state.notice = None
+        before = deepcopy(device.state)
+        connection.execute("SAVEPOINT action")
+        try:
+            action(device)
+        except sqlite3.Error:
+            raise
+        except Exception as error:  # Or the page would send it for ever, ahead of all later taps.
+            connection.execute("ROLLBACK TO action")
+            device.state = before
+            device.complain(in_words(error, "A tap could not be carried out."))
+        device.catch_up()
+        device.note_what_was_seen()
+        devices.save(connection, device_id, device.state)

@@ -1,0 +1,42 @@
+"""The one guard on every action: what it acts on must still be as the screen showed it."""
+
+from enum import Flag, auto
+
+from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.taps.device import Device
+from serpentina.storage import matches, players
+from serpentina.storage.devices import ScreenVersion
+
+
+class Target(Flag):
+    NOTHING = 0
+    MATCH = auto()  # That match, whatever its sheet now says.
+    SHEET = auto()  # That match, at that revision.
+    DRAFT = auto()  # That open deal, whatever this player's own earlier taps have done to it.
+    BOARD = auto()  # That open deal, with those cards and points.
+    PLAYER = auto()
+    GAME = auto()  # That game against the app, with no decision of the player's since.
+
+
+def change_in(target: Target, version: ScreenVersion, device: Device) -> ScreenProblem | None:
+    if target & (Target.MATCH | Target.SHEET):
+        match = matches.load(device.connection, version.match)
+        if match and Target.SHEET in target and match.revision != version.revision:
+            return ScreenProblem.MATCH_CHANGED
+        if not match or (match.deleted and Target.SHEET not in target):
+            return ScreenProblem.NO_SUCH_MATCH
+    if target & (Target.DRAFT | Target.BOARD):
+        draft = device.state.draft
+        if not draft or draft.id != version.draft:
+            return ScreenProblem.BOARD_CHANGED
+        if Target.BOARD in target and draft.fingerprint != version.board:
+            return ScreenProblem.BOARD_CHANGED
+    if Target.PLAYER in target and (
+        not version.player or players.known_as(device.connection, version.player) != version.player
+    ):
+        return ScreenProblem.PLAYER_CHANGED
+    if Target.GAME in target and not (
+        (game := device.state.game) and game.fingerprint == version.game
+    ):
+        return ScreenProblem.BOARD_CHANGED
+    return None
