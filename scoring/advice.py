@@ -1,4 +1,8 @@
-"""Which card to play, from what its player can know."""
+"""Which card to play, from what its player can know: perfect-information Monte Carlo (PIMC).
+
+It samples the other player's hidden cards, solves each sample with both hands open, and ranks the
+legal cards by their mean result.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,14 +10,15 @@ from random import Random
 
 from scoring.cards import Card
 from scoring.forecast import Forecast
+from scoring.incremental import Incremental, run_to_end
 from scoring.play import Role
 from scoring.shapes import Runs
 from scoring.solver import Solver
-from scoring.thought import Thought, concluded
-from scoring.view import View, guesses
+from scoring.view import View, sample_hidden
 
-WORK = 200_000  # As `Forecast` counts it. Not time, so that a seed gives the same on any machine.
-FEWEST_GUESSES, MOST_GUESSES = 6, 96
+# In units of `Forecast.work`. A time limit would make a seed's advice depend on the machine.
+WORK_BUDGET = 200_000
+MIN_SAMPLES, MAX_SAMPLES = 6, 96
 
 
 @dataclass(frozen=True)
@@ -41,19 +46,20 @@ def advise(view: View, runs: Runs | str = Runs.SHEET, seed: int = 0) -> Advice:
     ('director', [<2C>, <8D>, <JD>])
     """
     view.check()
-    return concluded(advising(view, Runs(runs), seed))
+    return run_to_end(advise_incrementally(view, Runs(runs), seed))
 
 
-def advising(view: View, runs: Runs, seed: int, most: int = MOST_GUESSES) -> Thought[Advice]:
-    """Each card's mean over guesses at the hidden cards, each played out with open hands."""
+def advise_incrementally(
+    view: View, runs: Runs, seed: int, max_samples: int = MAX_SAMPLES
+) -> Incremental[Advice]:
     totals: Counter[Card] = Counter()
     count = 1
     if view.unseen_count:
         forecast = Forecast(len(view.played), runs)
-        tried = guesses(view.candidates(), view.unseen_count, Random(seed))
-        for count, guess in enumerate(tried, 1):
-            totals.update(forecast.values(view.position(guess)))
-            if count == most or (count >= FEWEST_GUESSES and forecast.work >= WORK):
+        samples = sample_hidden(view.candidates(), view.unseen_count, Random(seed))
+        for count, sample in enumerate(samples, 1):
+            totals.update(forecast.values(view.position(sample)))
+            if count == max_samples or (count >= MIN_SAMPLES and forecast.work >= WORK_BUDGET):
                 break
             yield
     else:

@@ -1,4 +1,4 @@
-"""A table's score, with the reason for every point and for those that it narrowly lacks."""
+"""A table's score, with the pairs and runs that make it up, and those that nearly counted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,13 +19,13 @@ class Kind(StrEnum):
 class Miss(StrEnum):
     DIAGONAL_PAIR = "diagonal_pair"
     DIAGONAL_RUN = "diagonal_run"
-    NO_NEW_CARD = "no_new_card"  # Left out by the `sheet` reading.
-    NOT_STRAIGHT = "not_straight"  # Left out by the `straight` reading.
+    NO_NEW_CARD = "no_new_card"  # Left out by the `sheet` run rule.
+    NOT_STRAIGHT = "not_straight"  # Left out by the `straight` run rule.
 
 
 @dataclass(frozen=True)
 class Combination:
-    """`cards` go up in rank, round the circle if need be, and `cells` match them."""
+    """`cards` go up in rank, with K-A-2 in that order, and `cells` say where each lies."""
 
     kind: Kind
     cards: tuple[Card, ...]
@@ -75,7 +75,7 @@ def score(table: Table, runs: Runs | str = Runs.SHEET) -> Score:
 
 
 def combinations_among(cards: Sequence[Card | None], runs: Runs) -> tuple[Combination, ...]:
-    """In a table that may still have empty cells."""
+    """The pairs and runs of a table that may still have empty cells."""
     ranks = _ranks(cards)
     found = [(Kind.PAIR, pair) for pair in shapes.pairs(ranks)]
     found += [(Kind.RUN, run) for run in sorted(shapes.runs(ranks, runs), key=shapes.places)]
@@ -100,11 +100,11 @@ def _misses(ranks: list[int], runs: Runs, counted: list[int]) -> list[tuple[Miss
     misses += [(left_out, run) for run in every if run not in counted]
 
     # Diagonals would allow dozens of runs. Keep the longest that bring in a card not yet shown.
-    slanted = [
+    diagonal = [
         shape for group in shapes.sequences(ranks) for shape in group if _only_diagonally(shape)
     ]
     shown = {place for run in every for place in shapes.places(run)}
-    for shape in sorted(slanted, key=int.bit_count, reverse=True):
+    for shape in sorted(diagonal, key=int.bit_count, reverse=True):
         if not shown.issuperset(shapes.places(shape)):
             misses.append((Miss.DIAGONAL_RUN, shape))
             shown.update(shapes.places(shape))
@@ -112,4 +112,4 @@ def _misses(ranks: list[int], runs: Runs, counted: list[int]) -> list[tuple[Miss
 
 
 def _only_diagonally(shape: int) -> bool:
-    return shapes.hangs_together(shape, diagonally=True) and not shapes.hangs_together(shape)
+    return shapes.is_connected(shape, diagonally=True) and not shapes.is_connected(shape)

@@ -1,4 +1,4 @@
-"""Where play began, as far as the duty to follow and a match's other deals tell."""
+"""Infers the corner where play began, from the duty to follow and from a match's other deals."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -17,10 +17,11 @@ def legal_starts(table: Table) -> tuple[Cell, ...]:
 def likely_start(
     number: int, tables: Mapping[int, Table], given: Mapping[int, Cell]
 ) -> Cell | None:
-    """For one of the numbered `tables`. `given` are the corners that players have named.
+    """The likeliest corner for deal `number`, or `None` if there is none or a tie.
 
-    Only a corner from which nobody revoked is guessed. Players keep their seats, so the deals of
-    the same Director count before the others.
+    `tables` are the match's deals and `given` the corners that players have named, both by deal
+    number. A corner is ruled out if play from it would include a revoke. Players keep their seats,
+    so the rest are ranked by the same Director's deals first, and by the other's deals second.
     """
 
     def support(corner: Cell, is_same_director: bool) -> tuple[bool, int]:

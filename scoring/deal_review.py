@@ -1,10 +1,10 @@
-"""What a finished table says about the play."""
+"""Reviews a finished deal: its revokes, its score under best play, and its costly plays."""
 
 from dataclasses import dataclass
 
 from scoring.cards import Card
 from scoring.combinations import score
-from scoring.play import Play, Role, laid_out, plays
+from scoring.play import Play, laid_out, plays
 from scoring.position import Position
 from scoring.referee import Revoke, revokes
 from scoring.shapes import Runs
@@ -22,10 +22,6 @@ class TurningPoint:
     best: Card
 
     @property
-    def gainer(self) -> Role:
-        return Role.DIRECTOR if self.after > self.before else Role.DEFENDER
-
-    @property
     def gain(self) -> int:
         return abs(self.after - self.before)
 
@@ -33,10 +29,10 @@ class TurningPoint:
 @dataclass(frozen=True)
 class Review:
     total: int
-    par: int
+    par: int  # The Director's points if both play best with all cards open.
     revokes: tuple[Revoke, ...]
     turning_points: tuple[TurningPoint, ...]  # Up to the first revoke.
-    best_table: Table  # Lies as the real one does, and keeps its plays where they were best.
+    best_table: Table  # From the same corner. Among equally good cards it has the one played.
 
 
 def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] = (0, 0)) -> Review:

@@ -1,4 +1,4 @@
-"""Which doubts about a card's rank could change the score."""
+"""Finds the uncertain cards whose rank matters to the score."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -9,7 +9,7 @@ from scoring.cards import Rank
 from scoring.shapes import Runs
 from scoring.table import Table
 
-MOST_TABLES = 400  # Beyond this many, every doubt is taken to matter.
+MAX_TABLES = 400  # With more combinations of ranks to try, every uncertain card is returned.
 
 
 def doubts_that_matter(
@@ -18,7 +18,7 @@ def doubts_that_matter(
     """The places in `table.cards` where another rank changes the total, alone or with others."""
     options = [{card.rank, *other_ranks.get(place, ())} for place, card in enumerate(table.cards)]
     doubted = [place for place, ranks in enumerate(options) if len(ranks) > 1]
-    if prod(map(len, options)) > MOST_TABLES:
+    if prod(map(len, options)) > MAX_TABLES:
         return doubted
     totals = {ranks: shapes.points(ranks, runs) for ranks in product(*options)}
     return [

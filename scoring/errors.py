@@ -1,4 +1,4 @@
-"""Mistakes that a user can make. They carry facts; `serpentina.words` puts them into words."""
+"""Mistakes that a user can make. `serpentina.words` makes their messages, in each language."""
 
 from enum import StrEnum, auto
 
@@ -8,7 +8,7 @@ class Problem(StrEnum):
 
 
 class InputError(ValueError):
-    """`code` names the kind of mistake and `facts` its particulars."""
+    """`code` names the kind of mistake and `facts` fill the placeholders of its message."""
 
     def __init__(self, code: Problem, **facts: object) -> None:
         super().__init__(code)

@@ -1,8 +1,11 @@
-"""The value of every legal card with both hands open, from all lines of play at once.
+"""Bit-parallel minimax: the value of every legal card with both hands open.
 
-Advice asks this of many guesses at the hidden cards, where `solver.py` would be too slow. It is
-exact, but for one thing: under `sheet` it takes the runs needed to use some cards to be as many
-as the most cards of one rank among them, and a rare table needs one more.
+It scores all lines of play at once, one bit for each (see `lines.py`). Advice needs this for many
+samples of the hidden cards, for which `solver.py` would be too slow.
+
+It is exact but for one approximation. The `sheet` run rule counts the fewest runs that cover their
+cards. This takes that number to be the most cards of one rank among them, and a rare table needs
+one run more.
 """
 
 from collections import defaultdict
@@ -18,20 +21,22 @@ from scoring.position import HAND_SIZE, Position, is_answer
 from scoring.shapes import PAIR_POINTS, Runs
 from scoring.table import SIZE
 
-Points = list[Bits]  # A number for each line, in binary: the lowest digits of all, then the next.
+# A bit-sliced number for each line of play: item k has bit k of every line's points.
+Points = list[Bits]
 POINT_BITS = 10
-REMEMBERED_BYTES = 24_000_000
-# The work on a set of cards: a fixed part, and one more for so many lines.
-OVERHEAD, LINES_PER_WORK, SETS_LIKE_BEST_PLAY = 8, 4000, 8
+CACHE_BYTES = 24_000_000
+# `Forecast.work` estimates running time. Each possible pair or run costs OVERHEAD, plus 1 for every
+# LINES_PER_WORK lines. The minimax pass costs as much as MINIMAX_AS_SETS more of them.
+OVERHEAD, LINES_PER_WORK, MINIMAX_AS_SETS = 8, 4000, 8
 
 
 class Forecast:
-    """For positions at one turn. It remembers what they share, and counts its work."""
+    """Evaluates positions that are all at the same turn, and caches what they have in common."""
 
     def __init__(self, turn: int, runs: Runs) -> None:
         self.lines, self.runs, self.work = lines_from(turn), runs, 0
-        room = REMEMBERED_BYTES * 8 // self.lines.count
-        self._together = lru_cache(room)(self.lines.hanging_together)
+        cache_size = CACHE_BYTES * 8 // self.lines.count
+        self._connected = lru_cache(cache_size)(self.lines.where_connected)
 
     def values(self, position: Position) -> dict[Card, int]:
         """The Director's points after each legal card, if both play best from there."""
@@ -50,7 +55,7 @@ class Forecast:
         points = [0] * POINT_BITS
         pairs = [(a, b) for a, b in combinations(range(SIZE), 2) if ranks[a] == ranks[b]]
         for first, second in pairs:
-            _add(points, PAIR_POINTS, self._together(1 << first | 1 << second))
+            _add(points, PAIR_POINTS, self._connected(1 << first | 1 << second))
         groups = shapes.sequences(ranks)
         if self.runs is Runs.STRAIGHT:
             groups = [list(filter(shapes.is_in_one_row, group)) for group in groups]
@@ -58,7 +63,7 @@ class Forecast:
         for group in sorted(filter(None, groups), key=lambda group: -group[0].bit_count()):
             counted = {}
             for run in group:
-                made, covered = self._together(run), in_longer.pop(run, 0)
+                made, covered = self._connected(run), in_longer.pop(run, 0)
                 if (either := made | covered) != covered:
                     counted[run] = either ^ covered
                 if run.bit_count() > shapes.SHORTEST_RUN:
@@ -67,7 +72,7 @@ class Forecast:
             needs_fewest = self.runs is Runs.SHEET and len(counted) > 2
             for lines in _fewest(counted, ranks) if needs_fewest else counted.values():
                 _add(points, group[0].bit_count(), lines)
-        sets = SETS_LIKE_BEST_PLAY + len(pairs) + sum(map(len, groups))
+        sets = MINIMAX_AS_SETS + len(pairs) + sum(map(len, groups))
         self.work += sets * (OVERHEAD + self.lines.count // LINES_PER_WORK)
         while points and not points[-1]:
             points.pop()
@@ -86,7 +91,10 @@ class Forecast:
         return legal
 
     def _after_best_choice(self, turn: int, points: Points, open_choices: list[Bits]) -> Points:
-        """From the highest binary digit down, the choices that fall behind drop out."""
+        """One minimax step: for each line before `turn`, the points of its best legal choice.
+
+        It compares the points bit by bit from the highest, and drops the choices that are worse.
+        """
         count = self.lines.count_before[turn]
         every = (1 << count) - 1
         flip = 0 if ROLES[turn] is Role.DIRECTOR else every  # The Defender wants zeros.
@@ -104,6 +112,7 @@ class Forecast:
 
 
 def _add(points: Points, amount: int, lines: Bits) -> None:
+    """Adds `amount` to the points of these lines, as a ripple-carry adder does."""
     for lowest in range(amount.bit_length()):
         carry, at = lines if amount >> lowest & 1 else 0, lowest
         while carry:
@@ -116,7 +125,7 @@ def _without_an_end(run: Slots, ranks: list[int]) -> list[Slots]:
 
 
 def _fewest(counted: dict[Slots, Bits], ranks: list[int]) -> list[Bits]:
-    """The lines that need at least one of these runs, at least two, and so on."""
+    """Item k has the lines on which more than k of these runs are needed to cover their cards."""
     used: dict[int, dict[int, Bits]] = defaultdict(lambda: defaultdict(int))
     for run, lines in counted.items():
         for slot in shapes.places(run):

@@ -1,4 +1,4 @@
-"""Every way to finish a deal, each as one bit of a very long integer.
+"""Bitsets over every way to finish a deal: each line of play is one bit of a long integer.
 
 One operation on such integers then answers a question for all lines of play at once. Nothing here
 depends on the cards: a card is its slot, 0 to 5 for the Director and 6 to 11 for the Defender, and
@@ -10,11 +10,11 @@ from collections import defaultdict
 from functools import cache
 
 from scoring.play import ROLES, Role
-from scoring.position import HAND_SIZE, allowed
+from scoring.position import HAND_SIZE, legal_answers
 from scoring.table import COLUMNS, SIZE
 
-Slots = int  # A set of them, as bits.
-Bits = int  # A set of lines.
+Slots = int  # A bitset of slots.
+Bits = int  # A bitset of lines.
 _FIRST_SLOT = {Role.DIRECTOR: 0, Role.DEFENDER: HAND_SIZE}
 
 
@@ -22,8 +22,10 @@ class Lines:
     def __init__(self, first_turn: int) -> None:
         self.first_turn = first_turn
         self.count_before = [1] * (SIZE + 1)  # How many lines lead up to each turn.
-        self._hands: list[dict[tuple[int, ...], Bits]] = []  # Of the player on turn.
-        self.played: list[dict[int, Bits]] = []  # For each turn and slot, among lines up to it.
+        # By turn: each hand that its player may hold, and the lines so far that leave that hand.
+        self._hands: list[dict[tuple[int, ...], Bits]] = []
+        # By turn: each slot, and the lines so far that play it at that turn.
+        self.played: list[dict[int, Bits]] = []
         hands = {role: {tuple(range(at, at + HAND_SIZE)): 1} for role, at in _FIRST_SLOT.items()}
         for turn, role in enumerate(ROLES):
             count, choices = self.count_before[turn], self.choices(turn)
@@ -55,13 +57,17 @@ class Lines:
         if (turn, following) not in self._answers:
             legal = [0] * self.choices(turn)
             for hand, lines in self._hands[turn].items():
-                for slot in allowed(hand, lambda slot: following >> slot & 1):
+                for slot in legal_answers(hand, lambda slot: following >> slot & 1):
                     legal[hand.index(slot)] |= lines
             self._answers[turn, following] = legal
         return self._answers[turn, following]
 
-    def hanging_together(self, cards: Slots) -> Bits:
-        """In two rows, that is so when just one column begins a group of these cards."""
+    def where_connected(self, cards: Slots) -> Bits:
+        """The lines on which these cards end up connected.
+
+        Going from left to right, a column begins a new group if it has one of the cards and none
+        of those touches one in the column before. They are connected if that happens only once.
+        """
         rows = [[0] * COLUMNS, [0] * COLUMNS]
         for slot in range(SIZE):
             if cards >> slot & 1:

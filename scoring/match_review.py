@@ -1,4 +1,4 @@
-"""What the reviews of its deals say about a match. Players are numbered as in `match.py`."""
+"""Sums up a match's deal reviews for each player. Players are numbered as in `match.py`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

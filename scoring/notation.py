@@ -1,4 +1,4 @@
-"""Cards and tables as people type them."""
+"""Parses cards, tables and positions as people type them."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from scoring.view import View
 
 MAX_TEXT_LENGTH = 2000
 
-# Without case or accents, as `_plain` leaves them.
+# Without case or accents, as `_normalized` leaves them.
 _RANK_NAMES = {
     Rank.ACE: "a ace kec as а кец ас",
     Rank.TWO: "2 two dvojka двојка",
@@ -87,14 +87,6 @@ def _groups(text: str) -> list[list[Card]]:
     return list(map(_parse_cards, re.split(r"[/|]", text)))
 
 
-def is_card_text(text: str) -> bool:
-    """Whether the text is one or more cards and nothing else."""
-    try:
-        return len(text) <= MAX_TEXT_LENGTH and bool(_parse_cards(text))
-    except TableError:
-        return False
-
-
 def parse_table(text: str) -> Table:
     """Two rows split by `/`, `|` or a line break, or twelve cards in one line."""
     rows = _rows(text)
@@ -107,15 +99,15 @@ def parse_table(text: str) -> Table:
     return Table(tuple(card for row in rows for card in row))
 
 
-def _plain(character: str) -> str:
+def _normalized(character: str) -> str:
     """Drops case, accents, emoji selectors and invisible marks."""
     parts = unicodedata.normalize("NFKD", character.casefold())
     return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
 
 
 def _parse_cards(typed: str) -> list[Card]:
-    text = "".join(map(_plain, typed))
-    typed_at = [index for index, character in enumerate(typed) for _ in _plain(character)]
+    text = "".join(map(_normalized, typed))
+    typed_at = [index for index, character in enumerate(typed) for _ in _normalized(character)]
     cards, position = [], 0
     while (gap := _GAP.match(text, position)) and (position := gap.end()) < len(text):
         if found := _RANK_FIRST.match(text, position):
@@ -123,17 +115,19 @@ def _parse_cards(typed: str) -> list[Card]:
         elif found := _SUIT_FIRST.match(text, position):
             suit, rank = found.groups()
         else:
-            raise TableError(TableProblem.UNKNOWN_CARD, text=_culprit(typed[typed_at[position] :]))
+            raise TableError(
+                TableProblem.UNKNOWN_CARD, text=_unknown_word(typed[typed_at[position] :])
+            )
         cards.append(Card(_RANKS[rank], _SUITS[suit]))
         position = found.end()
     return cards
 
 
-def _culprit(rest: str) -> str:
+def _unknown_word(rest: str) -> str:
     """The word that is no card, with the next one if that was meant as its suit."""
     first, *others = _WORD.findall(rest) or [rest]
-    lone_rank = "".join(map(_plain, first)) in _RANKS
-    if lone_rank and others and not _RANK_FIRST.match("".join(map(_plain, " ".join(others)))):
+    lone_rank = "".join(map(_normalized, first)) in _RANKS
+    if lone_rank and others and not _RANK_FIRST.match("".join(map(_normalized, " ".join(others)))):
         return f"{first} {others[0]}"
     return str(first)
 

@@ -49,7 +49,7 @@ def plays(table: Table, start: tuple[int, int]) -> tuple[Play, ...]:
 
 
 def in_cells(cards: Sequence[Card], start: tuple[int, int]) -> tuple[Card | None, ...]:
-    """The table so far, in reading order, when `cards` have been played in this order."""
+    """The table so far, row by row, when `cards` have been played in this order."""
     return tuple(map(dict(zip(snake(start), cards, strict=False)).get, CELLS))
 
 

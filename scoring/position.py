@@ -16,8 +16,8 @@ def is_answer(turn: int) -> bool:
     return turn % 2 == 1
 
 
-def allowed(hand: Iterable[Held], follows: Callable[[Held], object]) -> tuple[Held, ...]:
-    """The duty to follow. The searches hold their cards as numbers, so it takes any kind."""
+def legal_answers(hand: Iterable[Held], follows: Callable[[Held], object]) -> tuple[Held, ...]:
+    """The cards that follow the lead, or all if none does. Generic: searches number their cards."""
     cards = tuple(hand)
     return tuple(filter(follows, cards)) or cards
 
@@ -39,7 +39,7 @@ class Position:
 
     @classmethod
     def of_table(cls, table: Table, start: tuple[int, int]) -> "Position":
-        """At its end. The hands are in the order of play, so alike from every side of the table."""
+        """The finished deal. Hands are in the order of play, however the table is turned."""
         played = plays(table, start)
         director, defender = (tuple(p.card for p in played if p.role is role) for role in Role)
         return cls(director, defender, tuple(play.card for play in played))
@@ -67,7 +67,7 @@ class Position:
         if self.is_over:
             return ()
         hand, lead = self.hand(self.role), self.lead
-        return allowed(hand, lead.follows) if lead else hand
+        return legal_answers(hand, lead.follows) if lead else hand
 
     def hand(self, role: Role) -> tuple[Card, ...]:
         cards = self.director if role is Role.DIRECTOR else self.defender
@@ -77,7 +77,7 @@ class Position:
         return tuple(card for card, by in zip(self.played, ROLES, strict=False) if by is role)
 
     def after(self, card: Card) -> "Position":
-        """Legal or not, since a real table may hold a revoke."""
+        """It does not check that the card is legal, since a real table may hold a revoke."""
         return replace(self, played=(*self.played, card))
 
     def before(self, turn: int) -> "Position":

@@ -1,4 +1,4 @@
-"""Finds answers that broke the duty to follow."""
+"""Finds revokes: answers that had neither the lead's suit nor its rank, though one could have."""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,6 @@
 """Finds pairs and runs among twelve ranks.
 
-A shape is a set of cells held as bits, the top left cell being the lowest. The solver scores
+A shape is a bitboard: a set of cells, with the top left as bit 0. The solver scores
 thousands of tables for each review, which is why this works on bare integers.
 """
 
@@ -28,7 +28,7 @@ TOUCHING = tuple(
 
 
 class Runs(StrEnum):
-    """The three readings of the rule sheet on which runs count."""
+    """The run rule: which runs count when they share cards. See docs/rules.md."""
 
     SHEET = "sheet"
     EVERY = "every"
@@ -40,7 +40,8 @@ def places(shape: int) -> list[int]:
 
 
 @cache
-def hangs_together(shape: int, diagonally: bool = False) -> bool:
+def is_connected(shape: int, diagonally: bool = False) -> bool:
+    """Whether a flood fill from one of its cells reaches all the others."""
     reached, before = shape & -shape, 0
     while reached != before:
         before = reached
@@ -55,7 +56,7 @@ def is_in_one_row(shape: int) -> bool:
 
 
 def in_rank_order(shape: int, ranks: Sequence[int]) -> list[int]:
-    """Upwards, and round the circle if need be."""
+    """The places of a pair or run from its first card to its last, as in K-A-2."""
     members = places(shape)
     present = {ranks[place] for place in members}
     lowest = next(rank for rank in present if (rank - 2) % RANK_COUNT + 1 not in present)
@@ -83,17 +84,15 @@ def sequences(ranks: Sequence[int]) -> list[list[int]]:
     return stretches
 
 
-def runs(ranks: Sequence[int], reading: Runs) -> list[int]:
-    groups = [
-        found for shapes in sequences(ranks) if (found := list(filter(hangs_together, shapes)))
-    ]
-    if reading is Runs.STRAIGHT:
+def runs(ranks: Sequence[int], run_rule: Runs) -> list[int]:
+    groups = [found for shapes in sequences(ranks) if (found := list(filter(is_connected, shapes)))]
+    if run_rule is Runs.STRAIGHT:
         groups = [list(filter(is_in_one_row, shapes)) for shapes in groups]
     every = [shape for shapes in groups for shape in shapes]
     counted: list[int] = []
     for shapes in groups:
         longest = [shape for shape in shapes if not lies_inside(shape, every)]
-        counted += _fewest_covering(longest) if reading is Runs.SHEET else longest
+        counted += _smallest_cover(longest) if run_rule is Runs.SHEET else longest
     return counted
 
 
@@ -101,7 +100,7 @@ def lies_inside(shape: int, others: Sequence[int]) -> bool:
     return any(shape & other == shape != other for other in others)
 
 
-def _fewest_covering(shapes: list[int]) -> Sequence[int]:
+def _smallest_cover(shapes: list[int]) -> Sequence[int]:
     everything = reduce(or_, shapes, 0)
     for count in range(2, len(shapes)):
         for choice in combinations(shapes, count):
@@ -110,5 +109,5 @@ def _fewest_covering(shapes: list[int]) -> Sequence[int]:
     return shapes
 
 
-def points(ranks: Sequence[int], reading: Runs) -> int:
-    return PAIR_POINTS * len(pairs(ranks)) + sum(run.bit_count() for run in runs(ranks, reading))
+def points(ranks: Sequence[int], run_rule: Runs) -> int:
+    return PAIR_POINTS * len(pairs(ranks)) + sum(run.bit_count() for run in runs(ranks, run_rule))

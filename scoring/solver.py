@@ -1,15 +1,15 @@
-"""Best play with both hands open: alpha-beta search to the last card."""
+"""Best play with both hands open: MTD(f), a null-window alpha-beta search, to the last card."""
 
 from collections.abc import Sequence
 
 from scoring import shapes
 from scoring.cards import Card
 from scoring.play import CORNERS, ROLES, Role, snake
-from scoring.position import HAND_SIZE, Position, allowed, is_answer
+from scoring.position import HAND_SIZE, Position, is_answer, legal_answers
 from scoring.shapes import Runs
 from scoring.table import CELLS, SIZE
 
-_UNREACHABLE = 1000
+_INFINITY = 1000
 _TURN_AT = tuple(snake(CORNERS[0]).index(cell) for cell in CELLS)
 _DIRECTS = tuple(role is Role.DIRECTOR for role in ROLES)
 
@@ -18,7 +18,7 @@ _Line = tuple[int, ...]
 
 
 class Solver:
-    """Solves one deal. It remembers what it found, so later questions cost little."""
+    """Solves one deal. Its transposition table is kept, so later calls cost little."""
 
     def __init__(self, deal: Position, runs: Runs) -> None:
         self.cards, self.runs = (*deal.director, *deal.defender), runs
@@ -32,8 +32,8 @@ class Solver:
     def value(self, position: Position) -> int:
         """The Director's points if both play best from here."""
         line = self._line(position)
-        # Yes-or-no searches prune far more than one with an open window, and scores are small.
-        low, high, guess = 0, _UNREACHABLE, 8
+        # Null windows prune far more than a full one, and small scores need few of them.
+        low, high, guess = 0, _INFINITY, 8
         while low < high:
             target = min(max(guess, low + 1), high)
             guess = self._search(line, target)
@@ -55,21 +55,25 @@ class Solver:
 
     def _legal(self, line: _Line) -> Sequence[int]:
         hand = [card for card in self._hands[_DIRECTS[len(line)]] if card not in line]
-        return allowed(hand, self._follows[line[-1]].__getitem__) if is_answer(len(line)) else hand
+        return (
+            legal_answers(hand, self._follows[line[-1]].__getitem__)
+            if is_answer(len(line))
+            else hand
+        )
 
     def _search(self, line: _Line, target: int) -> int:
         """A lower bound on the value if that reaches `target`, and an upper bound if not."""
         turn = len(line)
         if turn == SIZE:
             return self._score(line)
-        low, high = self._bounds.get(line, (0, _UNREACHABLE))
+        low, high = self._bounds.get(line, (0, _INFINITY))
         if low >= target:
             return low
         if high < target:
             return high
         directs, cutoffs = _DIRECTS[turn], self._cutoffs[turn]
-        best = -1 if directs else _UNREACHABLE
-        # A card that settled the question in this cell before often does so again.
+        best = -1 if directs else _INFINITY
+        # History heuristic: a card that caused a cutoff at this turn often does so again.
         for card in sorted(self._legal(line), key=cutoffs.__getitem__):
             found = self._search((*line, card), target)
             best = max(best, found) if directs else min(best, found)

@@ -1,4 +1,8 @@
-"""How the Director should divide the nine cards."""
+"""How the Director should divide the nine cards, found by successive halving.
+
+A gift is the three cards given to the Defender, and there are 84. Each round rates the best gifts
+so far on more samples of the Defender's hidden cards, and the worse ones drop out.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,16 +14,16 @@ from scoring import shapes
 from scoring.cards import DECK, Card
 from scoring.errors import PositionProblem, TableError
 from scoring.forecast import Forecast
+from scoring.incremental import Incremental, run_to_end
 from scoring.position import Position
 from scoring.shapes import Runs
-from scoring.thought import Thought, concluded
-from scoring.view import PART, check_distinct, guesses
+from scoring.view import PART, check_distinct, sample_hidden
 
 NINE = 3 * PART
-# In each round so many of the best gifts so far meet so many more guesses.
-ROUNDS = ((84, 10), (36, 14), (14, 28), (5, 48))
-RANDOM_TURNS = 3  # The Director is next, and 2,880 lines of play are left of 518,400.
-THREATS = {0: 2, 1: 2, 2: 1}  # What another card adds, by how far its rank is.
+ROUNDS = ((84, 10), (36, 14), (14, 28), (5, 48))  # Each round's gifts, and its new samples.
+# The first cards are played at random, which leaves 2,880 lines of play to solve, not 518,400.
+RANDOM_TURNS = 3
+THREATS = {0: 2, 1: 2, 2: 1}  # How well two cards combine, by the distance between their ranks.
 
 Gift = tuple[Card, ...]
 
@@ -37,27 +41,27 @@ def split(cards: Iterable[Card], runs: Runs | str = Runs.SHEET, seed: int = 0) -
     check_distinct(nine := tuple(cards))
     if len(nine) != NINE:
         raise TableError(PositionProblem.NINE_CARDS, count=len(nine))
-    return concluded(splitting(nine, Runs(runs), seed))
+    return run_to_end(split_incrementally(nine, Runs(runs), seed))
 
 
-def splitting(
+def split_incrementally(
     cards: Sequence[Card], runs: Runs, seed: int, also: Gift = ()
-) -> Thought[tuple[Split, ...]]:
+) -> Incremental[tuple[Split, ...]]:
     """`also` is a gift to rate however poor it looks."""
-    nine, chance, forecast = sorted(cards), Random(seed), Forecast(RANDOM_TURNS, runs)
-    hidden = guesses([card for card in DECK if card not in nine], PART, chance)
+    nine, rng, forecast = sorted(cards), Random(seed), Forecast(RANDOM_TURNS, runs)
+    hidden = sample_hidden([card for card in DECK if card not in nine], PART, rng)
     totals = Counter(dict.fromkeys(combinations(nine, PART), 0))
     for gifts, count in ROUNDS:
         best = [gift for gift, _ in totals.most_common(gifts)]
         kept = dict.fromkeys([*best, tuple(sorted(also))] if also else best)
         totals = Counter({gift: totals[gift] for gift in kept})
-        for guess in islice(hidden, count):
-            # All gifts meet the same cards and the same luck, so that their differences show.
-            luck = {card: chance.random() for card in (*nine, *guess)}
+        for sample in islice(hidden, count):
+            # Common random numbers: all gifts get the same opening, which lessens the noise.
+            priority = {card: rng.random() for card in (*nine, *sample)}
             for gift in totals:
-                position = Position(_without(nine, gift), (*gift, *guess))
+                position = Position(_without(nine, gift), (*gift, *sample))
                 for _ in range(RANDOM_TURNS):
-                    position = position.after(min(position.legal, key=luck.__getitem__))
+                    position = position.after(min(position.legal, key=priority.__getitem__))
                 totals[gift] += max(forecast.values(position).values())
                 yield
     tried = sum(count for _, count in ROUNDS)
@@ -68,7 +72,7 @@ def splitting(
 
 
 def _shown_and_hidden(nine: Sequence[Card], gift: Gift) -> tuple[Gift, Gift]:
-    """With open hands this makes no difference. So it hides what the Defender could most use."""
+    """A search with open hands cannot rate this, so it hides the cards that combine best."""
 
     def threat(card: Card) -> int:
         steps = [(other.rank - card.rank) % shapes.RANK_COUNT for other in nine if other != card]

@@ -21,7 +21,7 @@ CELLS = tuple(Cell(row, column) for row in range(ROWS) for column in range(COLUM
 
 @dataclass(frozen=True)
 class Table:
-    """`cards` lie in reading order: the top row from the left, then the bottom row."""
+    """`cards` go row by row: the top row from the left, then the bottom row."""
 
     cards: tuple[Card, ...]
 

@@ -1,4 +1,4 @@
-"""What the player on turn knows, and what follows from it about the cards that they cannot see."""
+"""What the player on turn knows (their information set), and samples of what they cannot see."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -13,13 +13,13 @@ from scoring.play import ROLES, Role
 from scoring.position import HAND_SIZE, Position
 from scoring.table import SIZE
 
-PART = 3  # Each player begins with so many cards hidden, and as many open.
-FEW_GUESSES = 50
+PART = 3  # The size of each pile: a player begins with three cards hidden and three open.
+MAX_ENUMERATED = 50
 
 
 @dataclass(frozen=True)
 class View:
-    """The first three are cards still to play. `played` is in the order of play."""
+    """The first three fields hold the cards still to play. `played` is in the order of play."""
 
     hidden: tuple[Card, ...]
     open: tuple[Card, ...]
@@ -45,11 +45,15 @@ class View:
     def unseen_count(self) -> int:
         return self._cards_left(self.role.other) - len(self.their_open)
 
-    def position(self, guess: Iterable[Card] = ()) -> Position:
-        """With a guess at the other's hidden cards. Those come last, so guesses share the rest."""
+    def position(self, sample: Iterable[Card] = ()) -> Position:
+        """The position if the other's hidden cards are `sample`.
+
+        They come last in that hand, so the known cards have the same slots in every sample and
+        `Forecast` can reuse its cache.
+        """
         hands = {
             self.role: sorted((*self.hidden, *self.open)),
-            self.role.other: [*sorted(self.their_open), *sorted(guess)],
+            self.role.other: [*sorted(self.their_open), *sorted(sample)],
         }
         for card, role in zip(self.played, ROLES, strict=False):
             hands[role].append(card)
@@ -58,7 +62,7 @@ class View:
         )
 
     def candidates(self) -> list[Card]:
-        """Those that the other may hold: with any of the rest, some answer was a revoke."""
+        """The unseen cards that the other may hold, given that they followed when they could."""
         seen = {*self.hidden, *self.open, *self.their_open, *self.played}
         return [
             card for card in DECK if card not in seen and not self.position([card]).revoked_turns
@@ -94,14 +98,18 @@ def check_distinct(cards: Iterable[Card]) -> None:
         raise TableError(PositionProblem.REPEATED_CARD, cards=", ".join(map(str, repeated)))
 
 
-def guesses(candidates: Sequence[Card], count: int, chance: Random) -> Iterator[Sequence[Card]]:
-    """All of them, if they are few. Otherwise without end, and each card as often as any other."""
+def sample_hidden(candidates: Sequence[Card], count: int, rng: Random) -> Iterator[Sequence[Card]]:
+    """Possible sets of `count` hidden cards.
+
+    If there are few, it gives each once. Otherwise it goes on without end, dealing out shuffles of
+    the candidates so that every card comes up about equally often.
+    """
     cards = list(candidates)
-    chance.shuffle(cards)
-    if comb(len(cards), count) <= FEW_GUESSES:
+    rng.shuffle(cards)
+    if comb(len(cards), count) <= MAX_ENUMERATED:
         every = list(combinations(cards, count))
-        yield from chance.sample(every, len(every))
+        yield from rng.sample(every, len(every))
         return
     while True:
         yield from (cards[at : at + count] for at in range(0, len(cards) - count + 1, count))
-        chance.shuffle(cards)
+        rng.shuffle(cards)

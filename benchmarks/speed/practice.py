@@ -1,4 +1,4 @@
-"""How long the strongest opponent keeps a player waiting, and other phones."""
+"""How long a player waits for the strongest opponent, and how much it slows other phones."""
 
 import json
 from collections.abc import Iterator

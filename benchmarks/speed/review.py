@@ -13,21 +13,21 @@ from scoring.play import CORNERS, ROLES, Role, laid_out
 DEALS = 200
 
 
-def played_at_random(chance: Random) -> Table:
+def played_at_random(rng: Random) -> Table:
     """Legally, so that the review runs to the last card."""
-    dealt = chance.sample(DECK, len(ROLES))
+    dealt = rng.sample(DECK, len(ROLES))
     hands = {Role.DIRECTOR: dealt[::2], Role.DEFENDER: dealt[1::2]}
     played: list[Card] = []
     for turn, role in enumerate(ROLES):
         following = [card for card in hands[role] if turn % 2 and card.follows(played[-1])]
-        played.append(chance.choice(following or hands[role]))
+        played.append(rng.choice(following or hands[role]))
         hands[role].remove(played[-1])
     return laid_out(played, CORNERS[0])
 
 
 def measure(_: Path) -> Iterator[Figure]:
-    chance = Random(0)
-    tables = [played_at_random(chance) for _ in range(DEALS)]
+    rng = Random(0)
+    tables = [played_at_random(rng) for _ in range(DEALS)]
     for runs in Runs:
         times = [milliseconds(review, table, runs) for table in tables]
         yield Figure(f"Review of {DEALS} deals, `{runs}`: median", median(times), "ms", 200)

@@ -22,7 +22,7 @@ def consecutive(ranks):
     )
 
 
-def total(table, reading):
+def total(table, run_rule):
     rank = {cell: table.rows[cell[0]][cell[1]].rank % 13 for cell in CELLS}
     pairs = sum(touch(a, b) and rank[a] == rank[b] for a, b in combinations(CELLS, 2))
     runs = [
@@ -31,10 +31,10 @@ def total(table, reading):
         for cells in combinations(CELLS, size)
         if consecutive([rank[cell] for cell in cells])
         and connected(cells)
-        and (reading != "straight" or len({row for row, _ in cells}) == 1)
+        and (run_rule != "straight" or len({row for row, _ in cells}) == 1)
     ]
     runs = [run for run in runs if not any(run < other for other in runs)]
-    if reading != "sheet":
+    if run_rule != "sheet":
         return 2 * pairs + sum(map(len, runs))
     by_ranks = {}
     for run in runs:

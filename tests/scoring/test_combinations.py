@@ -75,7 +75,7 @@ def test_the_worked_example_is_explained_as_the_rules_do():
     ]
 
 
-def test_the_straight_reading_names_the_runs_it_leaves_out():
+def test_the_straight_rule_names_the_runs_it_leaves_out():
     misses = score(parse_table(EXAMPLE), "straight").near_misses
     assert ("not_straight", "2C 3S 4C 5D") in [(miss.reason, written(miss)) for miss in misses]
 

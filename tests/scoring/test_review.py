@@ -29,16 +29,16 @@ def table_of(played):
 
 def played_out(seed, revoke=False):
     """Random play. Also gives the answer that broke the rules, if it found a chance to."""
-    chance, played, planted = Random(seed), [], None
-    cards = chance.sample([card for card in DECK if card.rank <= 7 + seed % 7], 12)
+    rng, played, planted = Random(seed), [], None
+    cards = rng.sample([card for card in DECK if card.rank <= 7 + seed % 7], 12)
     hands = cards[:6], cards[6:]
     for turn in range(12):
         allowed = legal(hands, played)
         forbidden = [c for c in hands[ROW_OF_TURN[turn]] if c not in played and c not in allowed]
-        if revoke and forbidden and not planted and chance.random() < 0.6:
-            planted = chance.choice(forbidden)
+        if revoke and forbidden and not planted and rng.random() < 0.6:
+            planted = rng.choice(forbidden)
             allowed = [planted]
-        played.append(chance.choice(allowed))
+        played.append(rng.choice(allowed))
     return played, planted
 
 
@@ -68,7 +68,7 @@ def test_the_solver_agrees_with_exhaustive_search(seed):
     ]
     for turn in result.turning_points:
         assert value((*played[: turn.play.number - 1], turn.best)) == turn.before
-        assert turn.gainer != turn.play.role
+        assert (turn.after < turn.before) == (turn.play.role == "director")
     assert not revokes(result.best_table)
 
 

@@ -22,13 +22,13 @@ def learn(device: Device) -> None:
 
 
 @action(Target.GAME)
-def read_on(device: Device) -> None:
+def lesson_forward(device: Device) -> None:
     if not lesson.STEPS[device.game.step].asks:
         lesson.advance(device.game)
 
 
 @action(Target.GAME)
-def read_back(device: Device) -> None:
+def lesson_back(device: Device) -> None:
     if device.game.step:
         lesson.step_back(device.game)
 
@@ -44,7 +44,7 @@ def practise(
 
 @action(Target.GAME)
 def take_card(device: Device, rank: Rank, suit: Suit) -> None:
-    """Sorts it while the nine are being split, and plays it afterwards."""
+    """A tapped card goes to a pile while the nine are being split, and is played afterwards."""
     game, card = device.game, Card(rank, suit)
     deal = game.deal
     if device.state.page == "lesson":
@@ -53,7 +53,7 @@ def take_card(device: Device, rank: Rank, suit: Suit) -> None:
         return
     elif not deal.is_split and card in deal.nine:
         deal.sort(card)
-        game.move_on()  # Or a hint that is still on its way would undo this.
+        game.move_on()  # Cancels a pending hint, which would replace the player's piles.
     elif card in deal.position.legal:
         deal.played += (card,)
         game.move_on()
@@ -82,7 +82,7 @@ def take_back(device: Device) -> None:
 
 @action(Target.GAME)
 def next_deal(device: Device) -> None:
-    """After a single deal, another with the roles changed."""
+    """The match's next deal or, when the game is over, a single deal with the roles swapped."""
     game = device.game
     if game.is_over:
         practise(device, "deal", game.deal.role.other, game.strength, game.runs)

@@ -1,4 +1,4 @@
-"""The guided deal. Its cards are set, so that it meets every rule. Its sentences are `[lesson]`."""
+"""The guided deal: fixed cards that bring up every rule. Its text is under `[lesson]`."""
 
 from typing import Literal, NamedTuple
 
@@ -12,9 +12,9 @@ GIVE, THEIRS = parse_cards("4C 7C JS"), parse_cards("KD 9S 3D")
 
 class Step(NamedTuple):
     sentence: str
-    played: int = 0  # The cards on the table. The app's own are played to make up the number.
+    played: int = 0  # How many of `PLAYS` are on the table at this step.
     asks: Literal["give", "show", "card"] | None = None
-    lit: str = ""
+    lit: str = ""  # The cards to highlight.
 
 
 STEPS = (
@@ -63,7 +63,7 @@ def advance(game: Practice) -> None:
 
 
 def step_back(game: Practice) -> None:
-    """What the earlier step asks for is asked for again."""
+    """Also empties the piles that the earlier step asks the player to fill."""
     undone = {step.asks for step in STEPS[game.step - 1 :]}
     game.deal.give = () if "give" in undone else game.deal.give
     game.deal.show = () if "show" in undone else game.deal.show

@@ -1,5 +1,6 @@
-"""The app's moves, hints and judgements. They are thought out a little at a time, between taps
-and outside any transaction, and nothing but the result is stored.
+"""The searches behind the app's moves, its hints and its judgements of a player's decisions.
+
+A search runs in short slices between taps, outside any transaction. Only its result is stored.
 """
 
 import time
@@ -10,11 +11,11 @@ from threading import Lock
 from typing import NamedTuple
 
 from scoring import Card, Runs, View
-from scoring.advice import MOST_GUESSES, advising
+from scoring.advice import MAX_SAMPLES, advise_incrementally
+from scoring.incremental import Incremental
 from scoring.match_review import player_review
 from scoring.play import Role
-from scoring.splitting import splitting
-from scoring.thought import Thought
+from scoring.splitting import split_incrementally
 from scoring.view import PART
 from serpentina.screens.review import deals as reviews
 from serpentina.storage import devices
@@ -23,7 +24,7 @@ from serpentina.storage.devices import DeviceState
 from serpentina.storage.practice import SPLIT, Judgement, Practice, Strength
 
 SLICE_SECONDS = 0.15
-GUESSES = {Strength.FAIR: 2, Strength.STRONG: MOST_GUESSES}  # The easy one plays by chance.
+SAMPLES = {Strength.FAIR: 2, Strength.STRONG: MAX_SAMPLES}  # Easy plays at random.
 
 
 class Purpose(Enum):
@@ -32,17 +33,17 @@ class Purpose(Enum):
     JUDGEMENT = auto()
 
 
-class Question(NamedTuple):
-    """It holds only what the decision's player could know."""
+class SearchRequest(NamedTuple):
+    """One decision to search. It holds only what the player who makes it could know."""
 
     purpose: Purpose
     number: int  # Of the deal.
     decision: int  # `SPLIT`, or a play's number.
-    known: View | tuple[Card, ...]  # Or the nine cards.
+    known: View | tuple[Card, ...]  # For a split, the nine cards.
     runs: Runs
     seed: int
     strength: Strength = Strength.STRONG
-    given: tuple[Card, ...] = ()  # In a split that is judged.
+    given: tuple[Card, ...] = ()  # The cards that the player gave, if a split is being judged.
 
 
 class Choice(NamedTuple):
@@ -51,43 +52,44 @@ class Choice(NamedTuple):
     show: tuple[Card, ...] = ()
 
 
-def question_in(state: DeviceState) -> Question | None:
+def pending_search(state: DeviceState) -> SearchRequest | None:
+    """The search whose result the screen is waiting for, if any."""
     if not (game := state.game) or state.page == "lesson":
         return None
     deal, number = game.deal, len(game.deals)
     if deal.is_over:
-        return next((_question(game, Purpose.JUDGEMENT, *one) for one in _unjudged(game)), None)
+        return next((_request(game, Purpose.JUDGEMENT, *one) for one in _unjudged(game)), None)
     decision = len(deal.played) + 1 if deal.is_split else SPLIT
     if deal.is_players_turn:
-        return _question(game, Purpose.HINT, number, decision) if game.wants_hint else None
+        return _request(game, Purpose.HINT, number, decision) if game.wants_hint else None
     strength = game.strength
-    if decision == SPLIT and strength is Strength.FAIR:  # A good split is worth two points.
+    if decision == SPLIT and strength is Strength.FAIR:  # Fair splits at random too.
         strength = Strength.EASY
-    return _question(game, Purpose.MOVE, number, decision)._replace(strength=strength)
+    return _request(game, Purpose.MOVE, number, decision)._replace(strength=strength)
 
 
-def think(database: Database, device: str, question: Question) -> None:
-    """For a moment. If that brings the answer, it is stored, unless the game has moved on."""
-    if not (choices := _pondering(question).go_on()):
+def continue_search(database: Database, device: str, request: SearchRequest) -> None:
+    """Runs one slice. If that ends the search and the game still needs it, stores the result."""
+    if not (choices := _running_search(request).run_slice()):
         return
     with database.writing() as connection:
         state = devices.load(connection, device)
-        if state.game and question_in(state) == question:
-            _apply(state.game, question, choices)
+        if state.game and pending_search(state) == request:
+            _apply(state.game, request, choices)
             devices.save(connection, device, state)
 
 
-def _question(game: Practice, purpose: Purpose, number: int, decision: int) -> Question:
+def _request(game: Practice, purpose: Purpose, number: int, decision: int) -> SearchRequest:
     deal = game.deals[number - 1]
     known = deal.nine if decision == SPLIT else deal.view(decision - 1)
     # A hint and a judgement share a seed, so following a hint is never a mistake.
     seed = Random(f"{game.id} {number} {decision} advice").getrandbits(32)
     given = deal.give if (purpose, decision) == (Purpose.JUDGEMENT, SPLIT) else ()
-    return Question(purpose, number, decision, known, game.runs, seed, given=given)
+    return SearchRequest(purpose, number, decision, known, game.runs, seed, given=given)
 
 
 def _unjudged(game: Practice) -> list[tuple[int, int]]:
-    """Of the decisions that the review on screen shows."""
+    """The deal and decision of each play or split that the review shows and has yet to judge."""
     found = {deal.number: deal.review for deal in reviews.of_game(game)}
     if game.reviewing == "deal":
         shown = [(at, turn.play.number) for at in found for turn in found[at].turning_points]
@@ -100,55 +102,56 @@ def _unjudged(game: Practice) -> list[tuple[int, int]]:
     ]
 
 
-def _apply(game: Practice, question: Question, choices: list[Choice]) -> None:
-    deal, best = game.deals[question.number - 1], choices[0]
-    if question.purpose is Purpose.JUDGEMENT:
-        made = {*question.given} or {deal.played[question.decision - 1]}
+def _apply(game: Practice, request: SearchRequest, choices: list[Choice]) -> None:
+    deal, best = game.deals[request.number - 1], choices[0]
+    if request.purpose is Purpose.JUDGEMENT:
+        made = {*request.given} or {deal.played[request.decision - 1]}
         (chosen,) = (choice for choice in choices if {*choice.cards} == made)
         regret = abs(best.expected - chosen.expected)
-        deal.judgements[question.decision] = Judgement(regret, best.cards)
+        deal.judgements[request.decision] = Judgement(regret, best.cards)
         return
-    if question.decision == SPLIT:
+    if request.decision == SPLIT:
         deal.give, deal.show = best.cards, best.show
-    if question.purpose is Purpose.HINT:
+    if request.purpose is Purpose.HINT:
         game.wants_hint, game.hint, game.expected = False, best.cards, best.expected
-    elif question.decision == SPLIT:
+    elif request.decision == SPLIT:
         deal.is_split = True
     else:
         deal.played += best.cards
 
 
-def _choices(question: Question) -> Thought[list[Choice]]:
+def _choices(request: SearchRequest) -> Incremental[list[Choice]]:
     """Best first."""
-    known, runs, seed = question.known, question.runs, question.seed
-    is_by_chance = question.strength is Strength.EASY
+    known, runs, seed = request.known, request.runs, request.seed
+    is_random = request.strength is Strength.EASY
     if not isinstance(known, View):
-        if is_by_chance:
+        if is_random:
             drawn = Random(seed).sample(known, 2 * PART)
             return [Choice(tuple(drawn[:PART]), show=tuple(drawn[PART:]))]
-        splits = yield from splitting(known, runs, seed, question.given)
+        splits = yield from split_incrementally(known, runs, seed, request.given)
         return [Choice(one.give, one.expected, one.show) for one in splits]
     legal = known.position().legal
-    if is_by_chance or (len(legal) == 1 and question.purpose is Purpose.MOVE):
+    if is_random or (len(legal) == 1 and request.purpose is Purpose.MOVE):
         return [Choice((Random(seed).choice(legal),))]
-    advice = yield from advising(known, runs, seed, GUESSES[question.strength])
+    advice = yield from advise_incrementally(known, runs, seed, SAMPLES[request.strength])
     return [Choice((option.card,), option.expected) for option in advice.options]
 
 
-class _Pondering:
-    def __init__(self, question: Question) -> None:
-        self._thought, self._turn = _choices(question), Lock()  # Two tabs may ask at once.
+class _RunningSearch:
+    def __init__(self, request: SearchRequest) -> None:
+        self._steps, self._lock = _choices(request), Lock()  # Two tabs may ask at once.
         self._choices: list[Choice] = []
 
-    def go_on(self) -> list[Choice]:
-        with self._turn:
+    def run_slice(self) -> list[Choice]:
+        """The result, or nothing while it is unfinished."""
+        with self._lock:
             deadline = time.monotonic() + SLICE_SECONDS
             try:
                 while not self._choices and time.monotonic() < deadline:
-                    next(self._thought)
+                    next(self._steps)
             except StopIteration as end:
                 self._choices = end.value
             return self._choices
 
 
-_pondering = lru_cache(8)(_Pondering)
+_running_search = lru_cache(8)(_RunningSearch)  # So that the next slice goes on where one stopped.

@@ -7,8 +7,8 @@ from scoring.table import CELLS
 
 
 class Snake(NamedTuple):
-    numbers: list[int]  # Of each cell's play, in reading order.
-    line: str  # SVG points, in cells.
+    numbers: list[int]  # For each cell, row by row, the number of its play.
+    line: str  # An SVG polyline's points, with a cell as the unit.
 
 
 def snake_of(start: tuple[int, int]) -> Snake:

@@ -11,9 +11,9 @@ from serpentina.storage.practice import Practice
 from serpentina.words import Words
 
 
-class Held(NamedTuple):
+class HandCard(NamedTuple):
     card: Card
-    pile: str  # give, show or hide; or nothing, while it is still to be sorted.
+    pile: str  # give, show or hide; or empty, while it is still to be sorted.
     is_playable: bool
     is_suggested: bool
 
@@ -29,7 +29,7 @@ class GameView:
         self.names = (app, you) if game.seat else (you, app)
         self.name_of = {role: self.names[player_in(self.number, role)] for role in Role}
         self.points = self.deal.points(game.runs)
-        self.combinations = sorted(  # The newest first, since the hand may cover the others.
+        self.combinations = sorted(  # The newest first, since the hand may hide the list's end.
             self.deal.combinations(game.runs),
             key=lambda found: -max(map(self.deal.played.index, found.cards)),
         )
@@ -38,7 +38,7 @@ class GameView:
         self.lit = parse_cards(self.step.lit) if self.step else ()
 
     @property
-    def hand(self) -> list[Held]:
+    def hand(self) -> list[HandCard]:
         deal, game = self.deal, self.practice
         position = deal.position
         if self.is_splitting:
@@ -50,13 +50,13 @@ class GameView:
         if self.step and self.step.asks != "show":
             suggested = lesson.wanted(game)
         return [
-            Held(card, self._pile(card), self.can_tap and card in playable, card in suggested)
+            HandCard(card, self._pile(card), self.can_tap and card in playable, card in suggested)
             for card in cards
         ]
 
     @property
     def their_hand(self) -> list[Card | None]:
-        """Nothing stands for a card that lies face down."""
+        """With `None` for each card that lies face down."""
         deal = self.deal
         if deal.is_split:
             held = deal.position.hand(deal.role.other)
