@@ -1,1 +1,1 @@
-"""The screens' host inside a phone's browser, and in `building/` the making of that site."""
+"""The pocket edition: the app as a static site, run by Pyodide. `building/` builds the site."""

@@ -6,8 +6,8 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 
 
-class Extensions:
-    """Their packages are in a zip file, from which no compiled module can be loaded."""
+class ExtensionFinder:
+    """Imports compiled extension modules from a folder: they cannot load from the zip file."""
 
     def __init__(self, folder: Path) -> None:
         self._files = {file.stem: file for file in folder.glob("*.wasm")}
@@ -19,7 +19,7 @@ class Extensions:
 
 
 def find_extensions(folder: str) -> None:
-    sys.meta_path.insert(0, Extensions(Path(folder)))
+    sys.meta_path.insert(0, ExtensionFinder(Path(folder)))
 
 
 def prepare(folder: str) -> None:

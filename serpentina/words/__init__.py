@@ -1,4 +1,8 @@
-"""The English and Serbian messages, from the catalogues beside this file."""
+"""Translations. Each TOML file in this folder is one language's message catalogue.
+
+To add a language, copy `en.toml` to a file named by its language tag, such as `de.toml` or
+`sr-Cyrl.toml`, and translate it. Its `[language]` section describes the language itself.
+"""
 
 import re
 import tomllib
@@ -12,24 +16,46 @@ from babel import Locale
 from scoring import Combination, NearMiss
 from scoring.errors import InputError
 
-READ_SERBIAN = {"sr", "hr", "bs", "cnr", "sh"}  # With Croatian, Bosnian and Montenegrin.
+
+def _catalogue_tags() -> list[str]:
+    names = (file.name for file in files(__name__).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if re.match(r"\w.*\.toml$", name))
 
 
 class Language(StrEnum):
-    ENGLISH = "en"
-    SERBIAN = "sr"
+    """One member for each catalogue. Its value is the language tag, as in `Language("sr")`."""
+
+    ENGLISH = "en"  # The default, and so the only one that code names.
+    vars().update({tag: tag for tag in _catalogue_tags() if tag != "en"})
 
     @classmethod
     def of_browser(cls, preferred: str | None) -> "Language":
-        """The first in an Accept-Language header that we have, or have a close relative of."""
-        for tag in re.findall(r"(?:^|,)\s*([a-z]+)", (preferred or "").lower()):
-            if tag in READ_SERBIAN or tag == cls.ENGLISH:
-                return cls.SERBIAN if tag in READ_SERBIAN else cls.ENGLISH
+        """The best for an Accept-Language header, by the "lookup" of RFC 4647.
+
+        For `sr-Cyrl-RS, de` that tries `sr-Cyrl-RS`, `sr-Cyrl`, `sr` and `de`, and then English.
+        """
+        known = languages_by_tag()
+        for tag in re.findall(r"(?:^|,)\s*([a-z0-9-]{1,35})", (preferred or "").lower()):
+            while tag:
+                if tag in known:
+                    return known[tag]
+                tag = tag.rpartition("-")[0]
         return cls.ENGLISH
 
     @property
+    def native_name(self) -> str:
+        return str(catalogue(self)["language"]["name"])
+
+    @property
     def locale(self) -> str:
-        return "sr_Latn" if self is Language.SERBIAN else "en_GB"
+        """Babel's name for the rules of its plurals, dates and numbers."""
+        return str(catalogue(self)["language"]["locale"])
+
+    @property
+    def next(self) -> "Language":
+        """The one that the language button changes to. It goes through all of them in turn."""
+        languages = list(Language)
+        return languages[(languages.index(self) + 1) % len(languages)]
 
 
 @cache
@@ -38,18 +64,30 @@ def catalogue(language: Language) -> dict[str, Any]:
     return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
-class Words:
-    """`words("deal.record", points=14, name="Ana")`. A `count` picks the plural form.
+@cache
+def languages_by_tag() -> dict[str, Language]:
+    """Each browser language that has a catalogue of its own or a related one, in lower case."""
+    related = {
+        tag.lower(): language
+        for language in Language
+        for tag in catalogue(language)["language"]["related"]
+    }
+    return related | {language.lower(): language for language in Language}
 
-    `wording` names a section whose entries stand in for those with their keys.
+
+class Words:
+    """Formats messages: `words("deal.record", points=14, name="Ana")`. `count` picks the plural.
+
+    `overrides` names a section of the catalogue whose entries replace the usual ones. The pocket
+    edition uses that to reword the messages that mention a server.
     """
 
-    def __init__(self, language: Language = Language.ENGLISH, wording: str = "") -> None:
-        self.language, self.wording = language, wording
+    def __init__(self, language: Language = Language.ENGLISH, overrides: str = "") -> None:
+        self.language, self.overrides = language, overrides
 
     def __call__(self, key: str, /, **facts: Any) -> str:
         sections, (section, name) = catalogue(self.language), key.split(".")
-        entry = sections.get(self.wording, {}).get(key) or sections[section][name]
+        entry = sections.get(self.overrides, {}).get(key) or sections[section][name]
         if isinstance(entry, dict):
             entry = entry[Locale.parse(self.language.locale).plural_form(int(facts["count"]))]
         return str(entry).format(**facts)

@@ -1,21 +1,30 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
 from importlib import import_module
+from pathlib import Path
 from pkgutil import walk_packages
 from string import Formatter
 
 import pytest
+from babel import Locale
 
 import serpentina
 from scoring.errors import Problem
 from serpentina.words import Language, Words, catalogue
+from tests.browser.engines import required
+from tests.harness import ROOT, SERPENTINA
+from tests.tables import EXAMPLE
 from vision.errors import PhotoProblem
-
-PLURALS = {Language.ENGLISH: {"one", "other"}, Language.SERBIAN: {"one", "few", "other"}}
 
 
 def entries(language):
     return {
         f"{section}.{name}": entry
         for section, table in catalogue(language).items()
+        if section != "language"
         for name, entry in table.items()
     }
 
@@ -25,24 +34,25 @@ def placeholders(entry):
     return {frozenset(name for _, name, _, _ in Formatter().parse(form) if name) for form in forms}
 
 
-def test_both_languages_say_the_same_things_about_the_same_facts():
-    english, serbian = (
-        {key: placeholders(entry) for key, entry in entries(language).items()}
-        for language in Language
+@pytest.mark.parametrize("language", [one for one in Language if one is not Language.ENGLISH])
+def test_every_language_says_the_same_things_about_the_same_facts(language):
+    english, translated = (
+        {key: placeholders(entry) for key, entry in entries(one).items()}
+        for one in (Language.ENGLISH, language)
     )
-    assert english == serbian
+    assert translated == english
 
 
 @pytest.mark.parametrize("language", Language)
 def test_plurals_have_every_form(language):
     forms = {frozenset(entry) for entry in entries(language).values() if isinstance(entry, dict)}
-    assert forms == {frozenset(PLURALS[language])}
+    assert forms == {
+        frozenset(map(Locale.parse(language.locale).plural_form, range(200))) | {"other"}
+    }
 
 
 def test_serbian_points():
-    assert [
-        Words(Language.SERBIAN).points(count) for count in (0, 1, 2, 5, 11, 12, 14, 21, 22)
-    ] == [
+    assert [Words(Language("sr")).points(count) for count in (0, 1, 2, 5, 11, 12, 14, 21, 22)] == [
         *("0 bodova", "1 bod", "2 boda", "5 bodova", "11 bodova"),
         *("12 bodova", "14 bodova", "21 bod", "22 boda"),
     ]
@@ -75,3 +85,75 @@ def test_every_problem_has_words_and_every_error_message_a_problem(language):
 )
 def test_the_browser_chooses_the_language(preferred, language):
     assert Language.of_browser(preferred) == language
+
+
+@pytest.fixture(scope="module")
+def with_third_language(tmp_path_factory):
+    """Runs a command on a copy of the package whose only change is one more catalogue."""
+    folder = tmp_path_factory.mktemp("copy")
+    shutil.copytree(Path(serpentina.__file__).parent, folder / "serpentina")
+    text = (folder / "serpentina/words/sr.toml").read_text(encoding="utf-8")
+    translations = {
+        '"Srpski"': '"Српски"',
+        '"sr_Latn"': '"sr_Cyrl_BA"',
+        '["hr", "bs", "cnr", "sh"]': '["mk", "sr"]',
+        "Ukupno": "Укупно",
+        "bodova": "бодова",
+        "Pravila": "Правила",
+        "Zatvori": "Затвори",
+    }
+    for latin, cyrillic in translations.items():
+        text = text.replace(latin, cyrillic)
+    (folder / "serpentina/words/sr-Cyrl.toml").write_text(text, encoding="utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+    return lambda *command: subprocess.check_output(
+        command, cwd=folder, env=environment, encoding="utf-8"
+    )
+
+
+def test_a_third_catalogue_reaches_the_terminal(with_third_language):
+    printed = with_third_language(*SERPENTINA, "score", EXAMPLE, "--lang", "sr-Cyrl")
+    assert "Укупно: 14 бодова" in printed
+
+
+def test_a_third_catalogue_reaches_the_screens_and_their_button(with_third_language):
+    program = """
+from pathlib import Path
+from serpentina.storage.database import Database
+from serpentina.words import Language
+from tests.serpentina.phones import Phone
+
+phone = Phone(Database(Path("matches.sqlite")), language=Language.of_browser("mk-MK,en"))
+print(phone.text, *(phone.tap(name).text for name in ("English", "Srpski", "Српски")), sep="\\n")
+"""
+    screens = with_third_language(sys.executable, "-c", program).splitlines()
+    tabs = ["Правила", "Rules", "Pravila", "Правила"]
+    assert [tab in screen for tab, screen in zip(tabs, screens, strict=True)] == [True] * 4
+
+
+def test_a_third_catalogue_reaches_the_pocket_edition(with_third_language):
+    chosen = {"sr-Cyrl-RS": "sr-Cyrl", "de,MK": "sr-Cyrl", "sr-RS": "sr", "hr": "sr", "de": "en"}
+    program = f"""
+import json
+from serpentina.pocket.building.bundles import babel_data
+from serpentina.pocket.building.site import index_page
+from serpentina.words import Language
+
+chosen = {{tags: Language.of_browser(tags) for tags in {list(chosen)}}}
+print(json.dumps([index_page([], [], "").decode(), list(babel_data()), chosen]))
+"""
+    page, data, in_python = json.loads(with_third_language(sys.executable, "-c", program))
+    facts = page.partition('type="application/json">')[2].partition("</script>")[0]
+    assert in_python == chosen
+    assert "Правила" in json.loads(facts)["firstScreens"]["sr-Cyrl"]["html"]
+    assert '<span lang="sr-Cyrl">Затвори' in page
+    assert ':not([lang="sr-Cyrl"]) aside span[lang="sr-Cyrl"] { display: none; }' in page
+    assert {"sr_Cyrl_BA", "sr_Cyrl", "sr", "en_001", "root"} <= {Path(file).stem for file in data}
+
+    required(node := shutil.which("node"), "Node.js, which runs the start script's lookup,")
+    script = (ROOT / "serpentina/pocket/static/language.js").read_text(encoding="utf-8")
+    script += f"""
+const facts = {json.dumps(json.loads(facts) | {"firstScreens": None})};
+for (const tags of {list(chosen)}) console.log(lookUpLanguage(tags.split(","), facts));"""
+    in_browser = with_third_language(node, "--input-type=module", "--eval", script)
+    assert in_browser.split() == list(chosen.values())

@@ -1,1 +1,1 @@
-"""Writes the static site. None of this is part of it."""
+"""Builds the pocket edition's static site. This code runs on the computer, not in the phone."""

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-// Or Node.js would quote the line that threw, which is all of Pyodide.
+// Print only the error. Node.js would quote its source line, and minified Pyodide is one huge line.
 process.on("uncaughtException", (error) => {
   console.error(String(error).trim().split("\n").at(-1));
   process.exit(1);

@@ -1,4 +1,4 @@
-"""Runs inside Pyodide, whose bytecode no other Python can make."""
+"""Compiles zip files of Python. It runs inside Pyodide, since bytecode is tied to its version."""
 
 import marshal
 import sys
@@ -7,7 +7,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 TEMPLATE_FOLDER = "serpentina/screens/templates/"
-HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)  # "Do not look for the source."
+# Of an unchecked hash-based .pyc (PEP 552), which Python loads without looking for its source.
+HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
 def compile_archive(path: str) -> None:

@@ -1,4 +1,4 @@
-"""The folder that the site goes to. A list there says which files are the site's own."""
+"""The output folder. A list in it names the build's files, so that no others are touched."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -11,9 +11,13 @@ LIST = ".serpentina-pocket"
 
 
 def check(folder: Path, names: Collection[str] = ()) -> None:
-    """In a folder of ours, others' files may stay, such as a CNAME. But not under these names."""
+    """Raises if a build might overwrite the user's files.
+
+    The folder must be new, empty or built before. One built before may hold other files, such as a
+    CNAME, unless they have one of the `names` about to be written.
+    """
     if (folder / LIST).is_file():
-        foreign = [name for name in {*names} - _own(folder) if (folder / name).exists()]
+        foreign = [name for name in {*names} - _listed(folder) if (folder / name).exists()]
     else:
         foreign = [file.name for file in folder.iterdir()] if folder.exists() else []
     if foreign:
@@ -22,19 +26,19 @@ def check(folder: Path, names: Collection[str] = ()) -> None:
 
 def fill(folder: Path, files: Files) -> None:
     check(folder, files)
-    former = _own(folder)
-    _claim(folder, former | {*files})  # First, so that an interrupted build can be run again.
+    former = _listed(folder)
+    _write_list(folder, former | {*files})  # First, so that an interrupted build can be run again.
     write_all(folder, files)
     for file in folder.rglob("*"):
         if file.relative_to(folder).as_posix() in former - {*files}:
             file.unlink()
-    _claim(folder, {*files})
+    _write_list(folder, {*files})
 
 
-def _own(folder: Path) -> set[str]:
+def _listed(folder: Path) -> set[str]:
     file = folder / LIST
     return set(file.read_text(encoding="utf-8").splitlines()) if file.is_file() else set()
 
 
-def _claim(folder: Path, names: set[str]) -> None:
+def _write_list(folder: Path, names: set[str]) -> None:
     write_all(folder, {LIST: "\n".join(sorted(names)).encode()})

@@ -5,7 +5,13 @@ import re
 from collections.abc import Iterator
 from importlib.metadata import distribution
 
-from serpentina.pocket.building.parts import LICENCE_TEXTS, ONNX_RUNTIME, PYODIDE, WHEELS, Parts
+from serpentina.pocket.building.dependencies import (
+    LICENCE_TEXTS,
+    ONNX_RUNTIME,
+    PYODIDE,
+    WHEELS,
+    Downloads,
+)
 
 _IN_WHEEL = re.compile(r"\.dist-info/.*(licen[cs]e|copying|notice)[^/]*$", re.IGNORECASE)
 # Pyodide's package carries no texts. It holds CPython, and parts of Emscripten.
@@ -16,15 +22,15 @@ _IN_PYODIDE = {
 }
 
 
-def licences(parts: Parts) -> Iterator[tuple[str, str]]:
-    """Each part's name and text, ours first."""
+def licences(downloads: Downloads) -> Iterator[tuple[str, str]]:
+    """Each dependency's name and text, ours first."""
     yield "Serpentina", _installed("serpentina")
-    standard = parts.files(LICENCE_TEXTS, lambda name: name.startswith("licenses/"))
+    standard = downloads.files(LICENCE_TEXTS, lambda name: name.startswith("licenses/"))
     for name, licence in _IN_PYODIDE.items():
         yield name, json.loads(standard[f"licenses/{licence}.json"])["licenseText"]
     yield str(ONNX_RUNTIME), _installed("onnxruntime")  # The one for browsers carries no texts.
     for wheel in WHEELS:
-        yield str(wheel), b"\n\n".join(parts.files(wheel, _IN_WHEEL.search).values()).decode()
+        yield str(wheel), b"\n\n".join(downloads.files(wheel, _IN_WHEEL.search).values()).decode()
 
 
 def _installed(package: str) -> str:

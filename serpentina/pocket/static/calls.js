@@ -1,4 +1,4 @@
-// Calls to functions in another thread.
+// Remote procedure calls over postMessage, and helpers that the page and its workers share.
 
 /** @typedef {{ postMessage(data: unknown, transfer?: any): void, onmessage: any }} Port */
 
@@ -40,7 +40,10 @@ export async function bytesOf(path) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-/** At once, since garbage is collected so seldom that photos would pile up. @param {ArrayBufferView} view */
+/**
+ * Frees a buffer now by detaching it. Garbage collection is so rare that photos would fill the memory.
+ * @param {ArrayBufferView} view
+ */
 export function free({ buffer }) {
   if (buffer.byteLength) structuredClone(null, { transfer: [buffer] });
 }

@@ -1,4 +1,4 @@
-// A photo as `photos.py` asks for it.
+// Decodes and encodes a photo with the browser's codecs, for `photos.py`.
 
 import { pause } from "../../screens/static/scripts/host.js";
 import { encoded, isCanvasFaithful, newCanvas } from "../../screens/static/scripts/pictures.js";
@@ -50,7 +50,7 @@ export class Photo {
   /** @param {number} width @param {number} height @param {number} quality */
   async encoded(width, height, quality) {
     const { canvas } = /** @type {OffscreenCanvasRenderingContext2D} */ (this.#pen);
-    await pause(0); // Until Python waits for the detector.
+    await pause(0); // Lets Python start the detector first, so that the two run side by side.
     const jpeg = encoded(canvas, width, height, "image/jpeg", quality);
     canvas.width = 0; // Frees its memory now.
     return (await jpeg).arrayBuffer();

@@ -1,4 +1,4 @@
-// The two workers, started again if either fails.
+// Starts the two web workers, for Python and for the networks, and restarts both if either fails.
 
 import { pause, HostError } from "../../screens/static/scripts/host.js";
 import { OWN_NAME } from "../../screens/static/scripts/keeping.js";

@@ -1,4 +1,4 @@
-// Brings this page's release into the browser, and later the next one.
+// Caches this page's release for offline use, and later downloads updates.
 
 import { showNote, showProgress } from "./notes.js";
 import { Releases } from "./releases.js";
@@ -24,7 +24,7 @@ export class Installation {
     try {
       const releases = await Releases.open();
       this.#releases = releases;
-      const [current, next] = await Promise.all([releases.kept("current"), releases.kept("next")]);
+      const [current, next] = await Promise.all([releases.cached("current"), releases.cached("next")]);
       this.next = next;
       if (current?.id !== this.id) await this.#download(releases);
       else if (mayUpdate) await this.update();
@@ -35,14 +35,14 @@ export class Installation {
     showNote("downloading", false);
   }
 
-  /** Without a network there is simply nothing new. */
+  /** Downloads a newer release if there is one. A failure, as when offline, is ignored. */
   async lookForNext() {
     if (!this.#releases || Date.now() - this.#lastCheck < BETWEEN_CHECKS_MS) return;
     try {
       const release = await this.#releases.download();
       this.#lastCheck = Date.now();
       this.next = release.id === this.id ? undefined : release;
-      await this.#releases.name(this.next ? "next" : "current", release);
+      await this.#releases.saveAs(this.next ? "next" : "current", release);
     } catch {}
     this.onNext();
   }
@@ -54,7 +54,7 @@ export class Installation {
   /** @param {Releases} releases */
   async #download(releases) {
     showNote("downloading");
-    await this.#changeTo(await releases.downloadPatiently(showProgress));
+    await this.#changeTo(await releases.downloadWithRetries(showProgress));
     this.#lastCheck = Date.now();
     showNote("interrupted", false);
     showNote("ready");
@@ -62,9 +62,9 @@ export class Installation {
 
   /** @param {import("./releases.js").Release} release */
   async #changeTo(release) {
-    await this.#releases?.name("current", release);
+    await this.#releases?.saveAs("current", release);
     if (release.id === this.id) return;
     this.onReplaced();
-    await new Promise(() => {}); // Nothing of this release may start on the files of the other.
+    await new Promise(() => {}); // Waits for the reload: this page's code must not run on the new files.
   }
 }

@@ -1,4 +1,4 @@
-// What the page says by itself, above the screens. The sentences are in index.html.
+// The banners above the screens, which work without Python. Their text is in index.html.
 
 import { OWN_NAME, withStorage } from "../../screens/static/scripts/keeping.js";
 

@@ -1,4 +1,4 @@
-// The screens' host, in this browser.
+// The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
 /** @import { Host, Message, Screen, Tap } from "../../screens/static/scripts/host.js" */
 
@@ -10,8 +10,8 @@ export const withoutPhotos = (html) => html.replace(PHOTO_LINK, "");
 
 /** @implements {Host} */
 export class Pocket {
-  pollMs = 15000; // Nothing but the time changes a screen unannounced.
-  /** Those on screen. @type {Map<string, string>} */
+  pollMs = 15000; // Rarely: other tabs announce their changes, so only the clock needs polling.
+  /** The object URL of each photo on screen, by its path. @type {Map<string, string>} */
   #photos = new Map();
 
   /**

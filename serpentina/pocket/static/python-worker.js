@@ -1,4 +1,4 @@
-// Python, off the page's thread. `host.py` is the other side.
+// The web worker that runs Python in Pyodide. It passes the page's calls on to `host.py`.
 
 import { answerCalls, bytesOf, callsTo, inSite } from "./calls.js";
 import { Photo } from "./decoding.js";
@@ -15,7 +15,7 @@ const FILE = `${MOUNT}/${DATABASE}`;
 /** @param {() => string} call Gives JSON. */
 async function withDatabase(call) {
   try {
-    return JSON.parse(storage ? await storage.inTurn(call) : call());
+    return JSON.parse(storage ? await storage.withLock(call) : call());
   } catch (error) {
     if (error instanceof DOMException) return { unstored: error.message };
     throw error;
@@ -100,11 +100,11 @@ answerCalls(self, {
   },
 
   async damagedFile() {
-    return { result: await storage?.inTurn(() => new File([pyodide.FS.readFile(FILE)], DATABASE)) };
+    return { result: await storage?.withLock(() => new File([pyodide.FS.readFile(FILE)], DATABASE)) };
   },
 
   async startAfresh() {
-    await storage?.inTurn(() => {
+    await storage?.withLock(() => {
       for (const file of [`${FILE}-journal`, FILE]) pyodide.FS.truncate(file, 0);
     });
     return {};

@@ -1,4 +1,4 @@
-// Keeps whole releases for the service worker. Files are kept under their hashes, so an interrupted
+// Caches whole releases for the service worker. Files are kept under their hashes, so an interrupted
 // download goes on where it stopped, and a new release brings only what has changed.
 
 import { pause } from "../../screens/static/scripts/host.js";
@@ -9,14 +9,14 @@ import { free, inSite } from "./calls.js";
 const RETRY_MS = 2000;
 const STALLED_MS = 20000;
 const AT_ONCE = 4;
-/** Not every host knows these. @type {Record<string, string>} */
+/** Some web servers send the wrong media type for these. @type {Record<string, string>} */
 const TYPES = { js: "text/javascript", wasm: "application/wasm" };
 
 /** @param {string} name */
 const keyOf = (name) => inSite(`kept/${name}`);
 
 export class Releases {
-  /** Rejects where the browser keeps no apps. */
+  /** Rejects where the browser has no service workers or cache, as on plain HTTP. */
   static async open() {
     const { serviceWorker } = navigator;
     const registered = serviceWorker.register(inSite("service-worker.js"));
@@ -35,22 +35,25 @@ export class Releases {
     this.cache = cache;
   }
 
-  /** Only if all its files are there. @param {"current" | "next"} name @returns {Promise<Release | undefined>} */
-  async kept(name) {
+  /** Nothing, if a file is missing. @param {"current" | "next"} name @returns {Promise<Release | undefined>} */
+  async cached(name) {
     const release = await (await this.cache.match(keyOf(name)))?.json();
     return release && !(await this.#missing(release)).length ? release : undefined;
   }
 
-  /** @param {"current" | "next"} name @param {Release} release */
-  async name(name, release) {
+  /** Saving as current deletes all other files. @param {"current" | "next"} name @param {Release} release */
+  async saveAs(name, release) {
     await this.cache.put(keyOf(name), new Response(JSON.stringify(release)));
     if (name === "next") return;
     const needed = new Set(["current", ...Object.values(release.files).map(({ hash }) => hash)].map(keyOf));
     for (const { url } of await this.cache.keys()) if (!needed.has(url)) await this.cache.delete(url);
   }
 
-  /** Tries until it has the site's release. Rejects only if that cannot be stored. @param {(share: number | null) => void} show */
-  async downloadPatiently(show) {
+  /**
+   * Tries until it has the site's release. Rejects only if that cannot be stored.
+   * @param {(share: number | null) => void} show
+   */
+  async downloadWithRetries(show) {
     for (;;) {
       try {
         return await this.download(show);
@@ -73,7 +76,7 @@ export class Releases {
     let left = missing.reduce((sum, path) => sum + release.files[path].bytes, 0);
     const fetchSome = async () => {
       for (let path = missing.pop(); path; path = missing.pop()) {
-        await this.#keep(path, release.files[path].hash, (bytes) => {
+        await this.#cacheFile(path, release.files[path].hash, (bytes) => {
           left -= bytes;
           show(1 - left / total);
         });
@@ -91,12 +94,12 @@ export class Releases {
   }
 
   /** @param {string} path @param {string} hash @param {(bytes: number) => void} onBytes */
-  async #keep(path, hash, onBytes) {
+  async #cacheFile(path, hash, onBytes) {
     const { content, type } = await fetched(path, onBytes).catch(interrupted);
     const bytes = new Uint8Array(await content.arrayBuffer());
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     free(bytes);
-    // The site may be changing to another release, or a hotspot may have answered in its place.
+    // The site may be changing to another release, or a captive portal may have answered.
     if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== hash) interrupted();
     const headers = { "Content-Type": TYPES[String(path.split(".").pop())] ?? type };
     await this.cache.put(keyOf(hash), new Response(content, { headers }));
@@ -110,7 +113,10 @@ function interrupted() {
   throw new Interruption();
 }
 
-/** Past the service worker, and past the browser's cache. @param {string} path @param {(bytes: number) => void} onBytes */
+/**
+ * From the network, bypassing the service worker and the HTTP cache.
+ * @param {string} path @param {(bytes: number) => void} onBytes
+ */
 async function fetched(path, onBytes) {
   const request = new AbortController();
   let watch = setTimeout(() => request.abort(), STALLED_MS);

@@ -1,5 +1,5 @@
-// Serves the current release from what `releases.js` has kept. It knows of no release itself, so a
-// new one is a change of one entry, and an old worker serves it as well.
+// Serves the current release from the cache that `releases.js` fills. The cache entry `kept/current`
+// lists that release's files, so an update replaces this entry and needs no new service worker.
 
 const worker = /** @type {any} */ (self);
 const { scope } = worker.registration;

@@ -1,10 +1,11 @@
-// Shows a screen at once, and starts everything else behind it.
+// The entry point. It shows a saved screen at once, while the download and Python start in the background.
 
 import { OWN_NAME, withStorage } from "../../screens/static/scripts/keeping.js";
 import { save } from "../../screens/static/scripts/sharing.js";
 import { View } from "../../screens/static/scripts/view.js";
 import { Engine } from "./engine.js";
 import { Installation } from "./installing.js";
+import { lookUpLanguage } from "./language.js";
 import { answerNotes, showNote, showNoteOnce } from "./notes.js";
 import { Pocket, withoutPhotos } from "./pocket.js";
 
@@ -16,12 +17,7 @@ const DAMAGE = ["database_damaged", "database_foreign"];
 const facts = JSON.parse(String(document.getElementById("facts")?.textContent));
 const release = String(document.documentElement.dataset.release);
 
-/** As `Language.of_browser` chooses, which cannot be asked yet. */
-function firstScreen() {
-  const spoken = navigator.languages.map((tag) => tag.split("-")[0].toLowerCase());
-  const first = spoken.find((language) => language === "en" || facts.readSerbian.includes(language));
-  return facts.firstScreens[first && first !== "en" ? "sr" : "en"];
-}
+const firstScreen = () => facts.firstScreens[lookUpLanguage(navigator.languages, facts)];
 
 class App {
   /** @type {View | undefined} */

@@ -1,4 +1,4 @@
-// SQLite's file and its journal, in the browser's private file system. SQLite writes only the pages
+// SQLite's file and its journal, in the origin private file system. SQLite writes only the pages
 // that change, and its journal undoes a write that a closing tab cut short.
 
 export const DATABASE = "serpentina.sqlite";
@@ -9,7 +9,7 @@ const [NO_ENTRY, NO_SPACE, IO_ERROR] = [44, 51, 29]; // Emscripten's numbers.
 const [FOLDER_MODE, FILE_MODE] = [0o40777, 0o100666];
 
 export class Storage {
-  /** Open only during a turn, since one tab at a time can have them. @type {Record<string, any>} */
+  /** Open only while the lock is held: access handles are exclusive. @type {Record<string, any>} */
   #open = {};
 
   /** Nothing, where the browser refuses its storage. @param {string} name */
@@ -31,7 +31,7 @@ export class Storage {
   }
 
   /** @template Result @param {() => Result} work @returns {Promise<Result>} */
-  inTurn(work) {
+  withLock(work) {
     return navigator.locks.request(this.name, async () => {
       try {
         for (const name of NAMES) {
@@ -46,7 +46,10 @@ export class Storage {
     });
   }
 
-  /** As a file system for Emscripten. An empty journal is no journal to SQLite, so both always exist. @param {any} FS */
+  /**
+   * As a file system for Emscripten. Deleting the journal only empties it, which SQLite takes as the same.
+   * @param {any} FS
+   */
   fileSystem(FS) {
     /** @template Result @param {{ name: string }} node @param {(file: any) => Result} use */
     const withFile = ({ name }, use) => {

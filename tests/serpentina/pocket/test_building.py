@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from scoring.errors import InputError
-from serpentina.pocket.building import folder, parts
+from serpentina.pocket.building import dependencies, folder
 from serpentina.pocket.building.files import read_all
 from serpentina.pocket.building.site import build
 from serpentina.words import Words
@@ -19,7 +19,7 @@ def complaint(*arguments, **options):
 
 
 def downloading(monkeypatch, script):
-    monkeypatch.setattr(parts, "_download_command", lambda _: [sys.executable, "-c", script])
+    monkeypatch.setattr(dependencies, "_download_command", lambda _: [sys.executable, "-c", script])
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
@@ -52,5 +52,5 @@ def test_without_a_network_it_names_the_download_and_the_cause(tmp_path, monkeyp
 
 def test_a_file_with_another_hash_is_used_neither_from_the_cache_nor_new(tmp_path, monkeypatch):
     downloading(monkeypatch, "open('other.tgz', 'w').write('other')")
-    (tmp_path / parts.PYODIDE.sha256).write_text("damaged")
+    (tmp_path / dependencies.PYODIDE.sha256).write_text("damaged")
     assert "not the file that was expected" in complaint(tmp_path / "site", cache=tmp_path)
