@@ -1,8 +1,13 @@
 """Programs written against a release must keep working: these lists only ever grow."""
 
+import subprocess
+import sys
 from inspect import signature
 
+import pytest
+
 import scoring
+import serpentina
 import vision
 
 FUNCTIONS = {
@@ -48,3 +53,24 @@ def test_arguments_and_attributes_stay():
     for kind, names in ATTRIBUTES.items():
         assert set(names.split()) <= {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}
     assert all(issubclass(error, ValueError) for error in ERRORS)
+
+
+def test_serpentina_offers_every_public_name():
+    public = {name: getattr(one, name) for one in (scoring, vision) for name in one.__all__}
+    assert {name: getattr(serpentina, name) for name in serpentina.__all__} == public
+    assert {*public} <= {*dir(serpentina)}
+    with pytest.raises(AttributeError, match="'serpentina' has no attribute 'errors'"):
+        serpentina.errors  # noqa: B018
+
+
+def test_image_libraries_load_only_when_a_name_needs_them():
+    program = """
+import sys
+from serpentina import parse_table, score
+print(score(parse_table("5H JD 2C 8S 8D 8H / 5C 2D 4C 3S 5D KH")).total)
+print(sorted({"PIL", "cv2", "numpy", "onnxruntime", "vision"} & {*sys.modules}))
+from serpentina import read_table
+print("vision" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split() == ["14", "[]", "True"]

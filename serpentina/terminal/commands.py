@@ -1,10 +1,8 @@
 """The `serpentina` command. Heavy libraries are imported only by the commands that need them."""
 
-import json
+import io
 import sys
-from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +11,14 @@ import typer
 import scoring
 from scoring import Runs
 from scoring.errors import InputError
-from serpentina.terminal.arguments import names_a_file, regrouped, with_command
-from serpentina.terminal.encoding import spell_out_what_cannot_be_shown
+from serpentina.terminal.arguments import (
+    Input,
+    join_unquoted,
+    photos_at,
+    tables_and_photos,
+    with_command,
+)
+from serpentina.terminal.batch import report_each
 from serpentina.terminal.errors import CommandProblem
 from serpentina.terminal.reports import (
     AdviceReport,
@@ -24,6 +28,7 @@ from serpentina.terminal.reports import (
     ScoreReport,
     SplitReport,
 )
+from serpentina.terminal.start import Start
 from serpentina.words import Language, Words
 
 __all__ = ["main"]
@@ -34,13 +39,33 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-RunsOption = Annotated[Runs, typer.Option("--runs", help="Which runs count.")]
+RunsOption = Annotated[Runs, typer.Option("--runs", help="The rule for runs.")]
 LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of the messages.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each input.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same advice.")]
 AnnotateOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Write each photo here, with its cards marked.")
 ]
+InputsArgument = Annotated[
+    list[str], typer.Argument(help="Photos, folders, patterns, or tables typed in quotes.")
+]
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"serpentina {version('serpentina')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @commands.command()
@@ -68,7 +93,7 @@ def serve(
 
 @commands.command()
 def score(
-    inputs: Annotated[list[str], typer.Argument(help="Photos, or tables typed in quotes.")],
+    inputs: InputsArgument,
     runs: RunsOption = Runs.SHEET,
     annotate: AnnotateOption = None,
     language: LanguageOption = Language.ENGLISH,
@@ -77,68 +102,60 @@ def score(
     """Score finished deals, such as "5H JD 2C 8S 8D 8H / 5C 2D 4C 3S 5D KH"."""
     words = Words(language)
 
-    def report(given: str) -> Report:
-        if not names_a_file(given):
-            return ScoreReport(scoring.parse_table(given).cards, runs)
-        from vision.draw import annotated
-        from vision.photo import open_photo
-        from vision.reading import table_in
-        from vision.runtime import SHIPPED_NETWORKS
+    def report(given: Input) -> Report:
+        if not given.is_photo:
+            return ScoreReport(scoring.parse_table(given.text).cards, runs)
+        from serpentina.terminal.photos import find_table
 
-        photo = open_photo(given)
-        reading = table_in(photo, SHIPPED_NETWORKS)
-        if annotate:
-            cards = [seen for seen in reading.cells if seen]
-            _write_picture(annotate, given, annotated(photo, cards, reading.strays))
-        return ScoreReport.of_reading(reading, runs, words)
+        return ScoreReport.of_reading(find_table(given.text, annotate), runs, words)
 
-    _report_each(regrouped(inputs), report, words, as_json)
+    report_each(tables_and_photos(inputs), report, words, as_json)
 
 
 @commands.command()
 def cards(
-    photos: list[str],
+    photos: Annotated[list[str], typer.Argument(help="Photos, folders or patterns.")],
     annotate: AnnotateOption = None,
     language: LanguageOption = Language.ENGLISH,
     as_json: JsonOption = False,
 ) -> None:
     """List the face-up cards in photos: in any layout, but not fanned or mostly covered."""
-    from vision.draw import annotated
-    from vision.networks import finished
-    from vision.photo import open_photo
-    from vision.reading import from_the_top, survey
-    from vision.runtime import SHIPPED_NETWORKS
+    from serpentina.terminal.photos import find_cards
 
     words = Words(language)
 
-    def report(given: str) -> Report:
-        photo = open_photo(given)
-        found = finished(survey(photo, SHIPPED_NETWORKS, wants_table=False))
-        seen = from_the_top(found.cards())
-        if annotate:
-            _write_picture(annotate, given, annotated(photo, seen))
-        warnings = (words("error.foreign_suits"),) * found.is_foreign_deck
-        return CardsReport(seen, warnings)
+    def report(given: Input) -> Report:
+        found, is_foreign_deck = find_cards(given.text, annotate)
+        return CardsReport(found, (words("error.foreign_suits"),) if is_foreign_deck else ())
 
-    _report_each(photos, report, words, as_json)
+    report_each([found for path in photos for found in photos_at(path)], report, words, as_json)
 
 
 @commands.command()
 def review(
-    tables: Annotated[list[str], typer.Argument(help="The Director's row first, from the left.")],
+    inputs: InputsArgument,
+    start: Annotated[
+        Start | None,
+        typer.Option(help="The first card's corner. A photo needs it; typed, it is top-left."),
+    ] = None,
     runs: RunsOption = Runs.SHEET,
     language: LanguageOption = Language.ENGLISH,
     as_json: JsonOption = False,
 ) -> None:
-    """Referee typed deals and compare them with best play."""
+    """Referee finished deals and compare them with best play."""
+    words = Words(language)
 
-    def report(given: str) -> Report:
-        if names_a_file(given):
-            raise InputError(CommandProblem.REVIEW_NEEDS_TABLE)
-        table = scoring.parse_table(given)
-        return ReviewReport(table, scoring.review(table, runs))
+    def report(given: Input) -> Report:
+        if not given.is_photo:
+            table, cell = scoring.parse_table(given.text), (start or Start.TOP_LEFT).cell
+            return ReviewReport(table, scoring.review(table, runs, cell))
+        if not start:
+            raise InputError(CommandProblem.START_MISSING, corners=", ".join(Start))
+        from serpentina.terminal.photos import find_table
 
-    _report_each(regrouped(tables), report, Words(language), as_json)
+        return ReviewReport.of_reading(find_table(given.text), start, runs, words)
+
+    report_each(tables_and_photos(inputs), report, words, as_json)
 
 
 @commands.command()
@@ -151,10 +168,10 @@ def split(
 ) -> None:
     """Rank the ways to divide nine cards: three to give, three to show and three to hide."""
 
-    def report(given: str) -> Report:
-        return SplitReport(scoring.split(scoring.parse_cards(given), runs, seed))
+    def report(given: Input) -> Report:
+        return SplitReport(scoring.split(scoring.parse_cards(given.text), runs, seed))
 
-    _report_each(regrouped(hands), report, Words(language), as_json)
+    report_each(list(map(Input, join_unquoted(hands))), report, Words(language), as_json)
 
 
 @commands.command()
@@ -169,10 +186,10 @@ def advise(
 ) -> None:
     """Rank the legal cards, as in "8S 8D / JD 2C 8H / 3S 4C / 5H 5C 2D"."""
 
-    def report(given: str) -> Report:
-        return AdviceReport(scoring.advise(scoring.parse_view(given), runs, seed))
+    def report(given: Input) -> Report:
+        return AdviceReport(scoring.advise(scoring.parse_view(given.text), runs, seed))
 
-    _report_each(regrouped(positions), report, Words(language), as_json)
+    report_each(list(map(Input, join_unquoted(positions))), report, Words(language), as_json)
 
 
 @commands.command()
@@ -194,40 +211,8 @@ def pocket(
     print(words("terminal.site_written", folder=folder))
 
 
-def _write_picture(folder: Path, photo: str, jpeg: bytes) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        stem = Path(photo).stem
-        names = (folder / f"{stem}{f'-{number}' * (number > 1)}.jpg" for number in count(1))
-        next(name for name in names if not name.exists()).write_bytes(jpeg)
-    except OSError as error:
-        raise InputError(
-            CommandProblem.UNWRITABLE_FOLDER, path=folder, reason=error.strerror
-        ) from error
-
-
-def _report_each(
-    inputs: list[str], report: Callable[[str], Report], words: Words, as_json: bool
-) -> None:
-    all_complete = True
-    for given in inputs:
-        result: Report | InputError
-        try:
-            result = report(given)
-        except InputError as error:
-            result = error
-        all_complete &= not isinstance(result, InputError) and result.is_complete
-        if not as_json:
-            from serpentina.terminal.printing import show
-
-            show(result, words, heading=given if len(inputs) > 1 else None)
-        elif isinstance(result, InputError):
-            print(json.dumps({"input": given, "error": words.error(result), "code": result.code}))
-        else:
-            print(json.dumps({"input": given, **result.as_json()}), flush=True)
-    raise typer.Exit(0 if all_complete else 1)
-
-
 def main() -> None:
-    spell_out_what_cannot_be_shown()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Or a pipe on Windows could not take ♥ or č.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     commands(with_command(sys.argv[1:]), "serpentina")

@@ -57,22 +57,23 @@ def _score(report: ScoreReport, words: Words) -> Iterator[RenderableType]:
         for runs in Runs:
             if (other := report.score(runs)) and other.total != scored.total:
                 points = words.points(other.total)
-                yield Text(words("terminal.other_reading", runs=runs, points=points), "dim")
-    for warning in report.warnings:
-        yield Text(f"! {warning}", WARNING)
+                yield Text(words("terminal.other_run_rule", runs=runs, points=points), "dim")
+    yield from _warnings(report.warnings)
 
 
 def _cards(report: CardsReport, words: Words) -> Iterator[RenderableType]:
     yield Text(words("terminal.cards", count=len(report.cards)))
     for seen in report.cards:
         yield Text.assemble(_card(seen.card, 5), f"{seen.confidence:6.0%}", " ?" * seen.unsure)
-    for warning in report.warnings:
-        yield Text(f"! {warning}", WARNING)
+    yield from _warnings(report.warnings)
 
 
 def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
-    review = report.review
-    yield _board(report.table.cards)
+    review, photo = report.review, report.photo
+    yield _board(report.table.cards, photo.unsure if photo else ())
+    yield from _warnings(photo.warnings if photo else ())
+    if report.start:
+        yield Text(words("terminal.first_card", card=report.table[report.start].pretty))
     yield Text(words("review.headline", total=review.total, par=review.par), "bold")
     yield Text(words("review.assumes"), "dim")
     for revoke in review.revokes:
@@ -111,6 +112,10 @@ def _advice(report: AdviceReport, words: Words) -> Iterator[RenderableType]:
     for option in advice.options:
         table.add_row(_card(option.card, 3), f"{option.expected:4.1f}")
     yield table
+
+
+def _warnings(warnings: Iterable[str]) -> Iterator[RenderableType]:
+    return (Text(f"! {warning}", WARNING) for warning in warnings)
 
 
 def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> RenderableType:

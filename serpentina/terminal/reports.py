@@ -5,8 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scoring import Advice, Card, Review, Runs, Score, Split, Table, score
+from scoring import Advice, Card, Review, Runs, Score, Split, Table, review, score
+from scoring.errors import InputError
 from scoring.table import CELLS, COLUMNS, Cell
+from serpentina.terminal.errors import CommandProblem
+from serpentina.terminal.start import Start
 from serpentina.words import Words
 
 if TYPE_CHECKING:  # A typed table loads no image library.
@@ -98,10 +101,21 @@ class CardsReport:
 class ReviewReport:
     table: Table
     review: Review
+    photo: ScoreReport | None = None  # What was read, if the table came from a photo.
+    start: Cell | None = None  # The cell that `--start` meant in that photo.
     is_complete = True
 
+    @classmethod
+    def of_reading(cls, reading: Reading, start: Start, runs: Runs, words: Words) -> ReviewReport:
+        if not (table := reading.table):
+            row, column = CELLS[reading.cells.index(None)]
+            raise InputError(CommandProblem.CARD_MISSING, row=row + 1, column=column + 1)
+        outlines = {at: seen.corners for at, seen in zip(CELLS, reading.cells, strict=True) if seen}
+        cell, photo = start.cell_in_photo(outlines), ScoreReport.of_reading(reading, runs, words)
+        return cls(table, review(table, runs, cell), photo, cell)
+
     def as_json(self) -> Json:
-        return {
+        result: Json = {
             "total": self.review.total,
             "par": self.review.par,
             "revokes": [str(revoke.answer.card) for revoke in self.review.revokes],
@@ -117,6 +131,11 @@ class ReviewReport:
             ],
             "best_rows": [_names(row) for row in self.review.best_table.rows],
         }
+        if self.photo:
+            read = self.photo.as_json()
+            result |= {key: read[key] for key in ("rows", "unsure", "warnings")}
+            result["start"] = self.start
+        return result
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import cv2
 import numpy as np
@@ -13,10 +14,12 @@ from rich.console import Console
 from rich.text import Text
 from typer.testing import CliRunner
 
+from scoring import parse_table
 from serpentina.terminal.arguments import with_command
 from serpentina.terminal.commands import commands
 from serpentina.terminal.qr import print_qr
-from tests.harness import SERPENTINA
+from serpentina.terminal.start import Start
+from tests.harness import ROOT, SERPENTINA
 from tests.pictures import EXAMPLE_PHOTO, with_stray, without
 from tests.tables import EXAMPLE, EXAMPLE_CARDS, EXAMPLE_ROWS, REVOKED, WRAPAROUND
 
@@ -102,7 +105,67 @@ def test_review():
     assert revoked["revokes"][0] == "2H"
     assert "14 scored, par 8" in run("review", EXAMPLE).output
     assert "answered A♠ with 2♥, but could have followed with 9♠" in run("review", REVOKED).output
-    assert run_json("review", EXAMPLE_PHOTO)[1][0]["code"] == "review_needs_table"
+
+
+def test_a_typed_table_is_reviewed_from_the_corner_named():
+    forms = dict(zip(Start, map(str, parse_table(EXAMPLE).forms()), strict=True))
+    _, (expected,) = run_json("review", EXAMPLE)
+    for start, form in forms.items():
+        _, (result,) = run_json("review", form, "--start", start)
+        assert result["turning_points"] == expected["turning_points"]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "start"),
+    [(0, "top-left"), (90, "bottom-left"), (180, "bottom-right"), (270, "top-right")],
+)
+def test_a_photo_is_reviewed_from_the_corner_where_its_first_card_is_seen(tmp_path, degrees, start):
+    Image.open(EXAMPLE_PHOTO).rotate(degrees, expand=True).save(photo := tmp_path / "deal.jpg")
+    _, (typed,) = run_json("review", EXAMPLE)
+    _, (result,) = run_json("review", photo, "--start", start)
+    row, column = result["start"]
+    assert (result["rows"][row][column], result["unsure"]) == ("5H", [])
+    assert (result["par"], result["turning_points"]) == (8, typed["turning_points"])
+
+
+def test_a_review_of_a_photo_guesses_neither_the_corner_nor_a_card(tmp_path):
+    status, (result,) = run_json("review", EXAMPLE_PHOTO)
+    assert (status, result["code"]) == (1, "start_missing")
+    assert "--start: top-left, top-right, bottom-left, bottom-right" in result["error"]
+    assert "Play began with K♥." in run("review", EXAMPLE_PHOTO, "--start", "bottom-right").output
+    without(8).save(tmp_path / "gap.jpg")
+    status, (result,) = run_json("review", tmp_path / "gap.jpg", "--start", "top-left")
+    assert (status, result["code"]) == (1, "card_missing")
+    assert "row 2, place 3" in result["error"]
+
+
+@pytest.mark.parametrize("command", ["score", "cards"])
+def test_a_folder_gives_a_line_for_each_photo_and_an_empty_one_an_error(tmp_path, command):
+    photo = shutil.copy(EXAMPLE_PHOTO, tmp_path / "deal.jpg")
+    (tmp_path / "empty").mkdir()
+    status, results = run_json(command, tmp_path / "empty", tmp_path, tmp_path / "*.png")
+    assert (status, results[1]["input"]) == (1, str(photo))
+    assert [one.get("code") for one in results] == ["no_photos_in_folder", None, "no_photos_match"]
+    assert str(tmp_path / "*.png") in results[2]["error"]
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_the_progress_bar_goes_only_to_a_terminal_and_never_to_stdout(
+    tmp_path, capsys, monkeypatch, is_terminal
+):
+    for name in ("1.jpg", "2.jpg"):
+        (tmp_path / name).touch()
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    commands(["score", str(tmp_path), "--json"], standalone_mode=False)
+    out, err = capsys.readouterr()
+    assert [json.loads(line)["code"] for line in out.splitlines()] == ["empty_file"] * 2
+    assert "1/2" in err if is_terminal else err == ""
+
+
+def test_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert printed("--version").decode().split() == ["serpentina", project["version"]]
 
 
 def test_split_and_advise():
@@ -121,7 +184,9 @@ def test_split_and_advise():
 
 
 @pytest.mark.parametrize("command", ["score", "review"])
-@pytest.mark.parametrize("typed", [EXAMPLE, EXAMPLE.replace("KH", "kralj herc")])
+@pytest.mark.parametrize(
+    "typed", [EXAMPLE, EXAMPLE.replace("KH", "kralj herc"), " / ".join(map(",".join, EXAMPLE_ROWS))]
+)
 def test_a_table_without_quotes_is_one_table(command, typed):
     status, results = run_json(command, *typed.split(), WRAPAROUND)
     assert (status, [result["total"] for result in results]) == (0, [14, 3])
@@ -157,24 +222,18 @@ def printed(*arguments, **environment):
     return done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp852"])
-def test_suits_survive_an_old_code_page(encoding):
-    text = printed("review", EXAMPLE, "--lang", "sr", PYTHONIOENCODING=encoding).decode(encoding)
-    assert "5H   JD   2C   8S" in text
-    assert "?" not in text
+def test_output_is_utf_8_whatever_the_code_page():
+    text = printed("review", EXAMPLE, "čž", "--lang", "sr", PYTHONIOENCODING="cp1252").decode()
+    assert "5♥   J♦   2♣   8♠" in text
+    assert "„čž“ nije karta" in text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp852"])
-def test_the_qr_code_is_dark_on_light_in_any_encoding(encoding):
-    link, file = "http://table.test:8501/?key=abc", io.TextIOWrapper(io.BytesIO(), encoding)
+def test_the_qr_code_is_dark_on_light():
+    link, file = "http://table.test:8501/?key=abc", io.StringIO()
     print_qr(link, Console(file=file, force_terminal=True, color_system="truecolor"))
-    file.seek(0)
-    lines = [Text.from_ansi(line.rstrip("\n")) for line in file]
+    lines = list(map(Text.from_ansi, file.getvalue().splitlines()))
     assert lines[0].spans[0].style.bgcolor.triplet == (255, 255, 255)
-    if encoding == "cp1252":
-        dark = [[sign == "#" for sign in line.plain[::2]] for line in lines]
-    else:
-        dark = [[sign in half for sign in line.plain] for line in lines for half in ("▀█", "▄█")]
+    dark = [[sign in half for sign in line.plain] for line in lines for half in ("▀█", "▄█")]
     picture = np.kron(255 * ~np.array(dark), np.ones((8, 8))).astype(np.uint8)
     assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == link
 
@@ -189,7 +248,9 @@ def test_without_onnx_runtime_a_photo_gets_the_cause_and_a_typed_table_its_score
 def test_a_typed_table_loads_no_image_library_and_prints_on_any_console():
     command = [sys.executable, "-X", "importtime", "-m", "serpentina", "score", EXAMPLE]
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = subprocess.run(command, capture_output=True, text=True, check=True, env=ascii_only)
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", check=True, env=ascii_only
+    )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "Total: 14 points" in done.stdout
     assert "scoring" in imported
