@@ -1,6 +1,6 @@
 // Starts the two web workers, for Python and for the networks, and restarts both if either fails.
 
-import { pause, HostError } from "../../screens/static/scripts/host.js";
+import { HostError, pause } from "../../screens/static/scripts/host.js";
 import { OWN_NAME } from "../../screens/static/scripts/keeping.js";
 import { callsTo } from "./calls.js";
 
