@@ -11,8 +11,8 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.speed.app import waits
 from benchmarks.speed.measuring import Figure, phone_photo
+from serpentina.pocket.building.dependencies import PYODIDE, Downloads
 from serpentina.pocket.building.files import write_all
-from serpentina.pocket.building.parts import PYODIDE, Parts
 from tests.harness import Server, Site, open_profile, wait_for_python
 
 STARTS, PHOTOS = 7, 20
@@ -37,7 +37,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     photo = phone_photo(scratch)
     with Site.built(scratch / "www") as site, sync_playwright() as playwright:
         yield Figure("Pocket: first download, with gzip", _download(site.folder), "MB", 25)
-        pyodide = Parts().files(PYODIDE, lambda name: name.startswith("py"))
+        pyodide = Downloads().files(PYODIDE, lambda name: name.startswith("py"))
         write_all(site.root / "bare", pyodide | BARE)
         with open_profile(playwright, scratch / "profile") as browser:
             browser.add_init_script(CLOCK)

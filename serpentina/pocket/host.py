@@ -24,14 +24,14 @@ from serpentina.words import Language, Words
 from vision.errors import PhotoProblem
 from vision.picture import MEGA
 
-WORDING = "pocket"
+OVERRIDES = "pocket"
 DEVICE = "pocket"  # All tabs are one device, so they show the same.
 _EXCHANGE, _MESSAGE = TypeAdapter(Exchange), TypeAdapter(Message)
 
 
 def context(language: Language, links: tuple[str, ...] = ()) -> HostContext:
     return HostContext(
-        language, links, wording=WORDING, licences="licences.html", reminds_of_backups=True
+        language, links, overrides=OVERRIDES, licences="licences.html", reminds_of_backups=True
     )
 
 
@@ -93,5 +93,5 @@ class Pocket:
         try:
             return json.dumps({"result": work()})
         except StorageError as error:
-            reason = Words(self._language, WORDING).error(error)
+            reason = Words(self._language, OVERRIDES).error(error)
             return json.dumps({"unstored": reason, "problem": error.code})

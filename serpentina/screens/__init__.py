@@ -5,7 +5,7 @@ from functools import partial
 
 from serpentina.screens.actions import run_action
 from serpentina.screens.page.screen import HostContext, Screen, draw
-from serpentina.screens.practice.opponent import think
+from serpentina.screens.practice.opponent import continue_search
 from serpentina.screens.taps.messages import Exchange, Message, perform
 from serpentina.screens.taps.uploads import UploadResult, submit, take_in
 from serpentina.storage.database import Database
@@ -28,7 +28,7 @@ class Screens:
             self.tap(device, tap.message, tap.fields)
         screen = self.draw(device, context)
         if screen.question and not exchange.taps:  # A tap is answered first.
-            think(self._database, device, screen.question)
+            continue_search(self._database, device, screen.question)
             return self.draw(device, context)
         return screen
 

@@ -17,7 +17,7 @@ from serpentina.screens.page.notices import is_backup_due, notices_for
 from serpentina.screens.page.qr import qr_code
 from serpentina.screens.page.templates import rendered, version_of
 from serpentina.screens.practice import rules
-from serpentina.screens.practice.opponent import Question, question_in
+from serpentina.screens.practice.opponent import SearchRequest, pending_search
 from serpentina.screens.practice.view import GameView
 from serpentina.screens.review import deals as reviews
 from serpentina.screens.review.view import DealReview, MatchReview
@@ -36,7 +36,7 @@ class HostContext(NamedTuple):
     language: Language = Language.ENGLISH  # The browser's.
     links: tuple[str, ...] = ()  # By which another phone gets in, the likeliest first.
     lan_command: str = ""  # To run, if there are none.
-    wording: str = ""  # For `Words`.
+    overrides: str = ""  # For `Words`.
     licences: str = ""  # The address of a page that has them.
     reminds_of_backups: bool = False
     timezone: tzinfo | None = None  # The phone's. Without it, this machine's is used.
@@ -48,7 +48,7 @@ class Screen(NamedTuple):
     can_go_back: bool = False
     is_at_rest: bool = True  # No deal is open, and nothing is being typed.
     problem: Problem | None = None  # If that is all that it shows.
-    question: Question | None = None  # That it waits for the app to think about.
+    question: SearchRequest | None = None  # That it waits for the app to think about.
 
     def for_page(self, shown: str = "") -> dict[str, Any]:
         digest = sha256(self.html.encode()).hexdigest()[:16]
@@ -64,15 +64,15 @@ class Screen(NamedTuple):
 
 
 def draw(database: Database, device_id: str, context: HostContext) -> Screen:
-    words = Words(context.language, context.wording)
+    words = Words(context.language, context.overrides)
     try:
         with database.reading() as connection:
             device = Device(connection, device_id)
             state = device.state
-            words = Words(Language(state.language or words.language), words.wording)
+            words = Words(Language(state.language or words.language), words.overrides)
             html = _html(device, context, words)
             screen = Screen(html, words.language, can_go_back(state), state.is_at_rest)
-            return screen._replace(question=question_in(state))
+            return screen._replace(question=pending_search(state))
     except Exception as error:
         failure = in_words(error, "The screen failed.")
         html = rendered("failure", words, reason=words.error(failure))

@@ -4,8 +4,7 @@ import pytest
 
 from scoring import parse_card, score
 from scoring.play import laid_out
-from serpentina.screens.practice import lesson
-from serpentina.screens.practice import opponent as thinking
+from serpentina.screens.practice import lesson, opponent
 from serpentina.storage import devices
 from serpentina.words import Language
 from tests.serpentina.phones import Phone, all_matches, naming
@@ -31,7 +30,7 @@ def do_as_taught(phone):
     game = phone.state.game
     sorted_out = () if game.deal.is_split else game.deal.give + game.deal.show
     wanted = [card for card in lesson.wanted(game) if card not in sorted_out]
-    return take(phone, wanted[0]) if wanted else phone.do("read_on")
+    return take(phone, wanted[0]) if wanted else phone.do("lesson_forward")
 
 
 def play_out(phone):
@@ -73,11 +72,11 @@ def test_stepping_back_through_the_lesson_shows_each_screen_as_it_was(phone):
         screens.setdefault(step, phone.html)
         do_as_taught(phone)
     for step in reversed(screens):
-        assert phone.do("read_back").html == screens[step]
+        assert phone.do("lesson_back").html == screens[step]
 
 
 def test_a_hint_that_comes_late_leaves_the_players_own_split_alone(phone):
-    question = thinking.question_in(begin(phone).tap("Hint").state)
+    question = opponent.pending_search(begin(phone).tap("Hint").state)
     card = phone.state.game.deal.nine[0]
     assert question
     assert take(phone, card).wait().state.game.deal.give == (card,)
@@ -94,7 +93,7 @@ def test_the_apps_hidden_cards_reach_neither_the_screen_nor_a_hint(phone, databa
     if role == "director":
         take(phone, *phone.state.game.deal.nine[:6]).do("lay_split")
     state = phone.do("ask_hint").state
-    html, question, deal = phone.html, thinking.question_in(state), state.game.deal
+    html, question, deal = phone.html, opponent.pending_search(state), state.game.deal
     theirs = [card for card in deal.position.hand(deal.role.other) if card in deal.hidden]
     others = dict(zip(theirs, deal.view(len(deal.played)).candidates(), strict=False))
     deal.nine, deal.three = (
@@ -103,7 +102,7 @@ def test_the_apps_hidden_cards_reach_neither_the_screen_nor_a_hint(phone, databa
     assert theirs != [card for card in deal.position.hand(deal.role.other) if card in deal.hidden]
     with database.writing() as connection:
         devices.save(connection, phone.device, state)
-    assert (phone.html, thinking.question_in(phone.state)) == (html, question)
+    assert (phone.html, opponent.pending_search(phone.state)) == (html, question)
 
 
 def test_hints_an_illegal_card_and_taking_back(phone):
@@ -126,9 +125,9 @@ def test_a_late_tap_plays_no_second_card_and_a_late_thought_no_card_at_all(phone
     take(begin(phone), *phone.state.game.deal.nine[:6]).tap("Lay them out")
     first, second = phone.state.game.deal.position.legal[:2]
     version = phone.page.version
-    question = thinking.question_in(take(phone, first).state)
+    question = opponent.pending_search(take(phone, first).state)
     phone.send({"do": "take_card", **naming(str(second))}, version).tap("Take back")
-    thinking.think(phone.database, phone.device, question)
+    opponent.continue_search(phone.database, phone.device, question)
     assert phone.state.game.deal.played == ()
 
 
