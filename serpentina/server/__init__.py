@@ -1,1 +1,1 @@
-"""The host for a computer: Streamlit, the key, uploads and launching."""
+"""The server edition: a plain page for phones, a Streamlit app for computers, and their routes."""

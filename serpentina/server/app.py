@@ -1,13 +1,12 @@
 """Puts a server together from its settings."""
 
-import asyncio
 import sys
+import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
@@ -16,19 +15,22 @@ from starlette.responses import PlainTextResponse, Response
 from scoring.errors import InputError
 from serpentina.screens.page import templates
 from serpentina.server import downloads, page
-from serpentina.server.gate import Gate, language_of
+from serpentina.server.access import AccessControl
+from serpentina.server.client import Client
+from serpentina.server.desktop import navigation, table
+from serpentina.server.desktop.context import Services
+from serpentina.server.desktop.spool import Spool, SpoolMiddleware
+from serpentina.server.incoming import Incoming
+from serpentina.server.scanning import Scanner, load_networks
 from serpentina.server.settings import Settings
 from serpentina.server.taps import Taps
 from serpentina.server.uploads import Uploads
 from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError
-from serpentina.storage.tidying import tidy
 from serpentina.words import Words
-from vision.runtime import SHIPPED_NETWORKS
 
-TIDY_SECONDS = 3600
-SWITCH_SECONDS = 0.0003
-NOT_STORED = 507
+THREAD_SWITCH_SECONDS = 0.0003
+INSUFFICIENT_STORAGE = 507
 
 
 def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
@@ -37,51 +39,46 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
         settings = settings or Settings.from_environment()
     except InputError as error:
         raise SystemExit(Words().error(error)) from None
-    # Each query of a tap waits this long for its turn, while the app thinks for another phone.
-    sys.setswitchinterval(SWITCH_SECONDS)
-    database = Database(settings.database_file)
-    taps = Taps(database, settings)
-    uploads = Uploads(database, SHIPPED_NETWORKS, taps)
+    # While one thread computes the opponent's move, each SQL query of another phone's tap waits
+    # this long for Python's global lock. The default of 5 ms would add up to a visible delay.
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    database, incoming = Database(settings.database_file), Incoming(settings.folder)
+    incoming.remove_leftovers()
+    taps, scanner, spool = Taps(database, settings), Scanner(), Spool(incoming)
     return {
-        "script_path": partial(page.mount, taps),
-        "routes": [*page.routes(), *taps.routes, *uploads.routes, downloads.route(database)],
-        # Streamlit sends its own scripts uncompressed.
-        "middleware": [Middleware(Gate, settings.key), Middleware(GZipMiddleware, compresslevel=6)],
-        "exception_handlers": {StorageError: _not_stored, ClientDisconnect: _gone},
-        "lifespan": partial(_lifespan, database),
+        "script_path": partial(navigation.show, Services(database, scanner, spool)),
+        "routes": [
+            *page.routes(taps, computer_path=table.PATH),
+            *taps.routes,
+            *Uploads(database, incoming, scanner, taps).routes,
+            downloads.route(database),
+        ],
+        "middleware": [
+            Middleware(AccessControl, settings.key),
+            Middleware(SpoolMiddleware, spool),
+            # Streamlit's own compression leaves out its scripts.
+            Middleware(GZipMiddleware, compresslevel=6),
+        ],
+        "exception_handlers": {StorageError: _not_stored, ClientDisconnect: _disconnected},
+        "lifespan": _lifespan,
     }
 
 
 @asynccontextmanager
-async def _lifespan(database: Database, _: object) -> AsyncIterator[None]:
-    chores = asyncio.create_task(_do_chores(database))
+async def _lifespan(_: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up).start()
     yield
-    chores.cancel()
 
 
-async def _do_chores(database: Database) -> None:
-    await run_in_threadpool(_load_ahead)
-    while True:
-        await run_in_threadpool(_tidy, database)
-        await asyncio.sleep(TIDY_SECONDS)
-
-
-def _load_ahead() -> None:
-    """A failure here comes up again, in words, when a player needs the part."""
+def _warm_up() -> None:
+    """So that neither the first tap nor the first photo waits."""
     templates.compile_all()
-    with suppress(InputError):
-        SHIPPED_NETWORKS.load_all()
-
-
-def _tidy(database: Database) -> None:
-    """Every tap tidies too. This is for a server that nobody uses for a week."""
-    with suppress(StorageError), database.writing() as connection:
-        tidy(connection)
+    load_networks()
 
 
 def _not_stored(request: Request, error: StorageError) -> Response:
-    return PlainTextResponse(Words(language_of(request.headers)).error(error), NOT_STORED)
+    return PlainTextResponse(Words(Client.of(request).language).error(error), INSUFFICIENT_STORAGE)
 
 
-def _gone(_: Request, __: ClientDisconnect) -> Response:
+def _disconnected(_: Request, __: ClientDisconnect) -> Response:
     return Response(status_code=400)

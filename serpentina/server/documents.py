@@ -1,4 +1,4 @@
-"""The server's own documents: the one round the app, and the one for a refusal."""
+"""Renders the server's own HTML documents: the page that holds the screens, and the refusal."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 

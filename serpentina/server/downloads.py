@@ -1,4 +1,4 @@
-"""Files going out."""
+"""The route for stored photos, score sheets and backups."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from serpentina.screens.history.downloads import download
-from serpentina.server.gate import device_of
+from serpentina.server.client import Client
 from serpentina.storage.database import Database
 
 UNCHANGING = {"Cache-Control": "private, max-age=31536000, immutable"}
@@ -19,7 +19,10 @@ def route(database: Database) -> Route:
 
 
 def _send(database: Database, request: Request) -> Response:
-    if not (file := download(database, device_of(request.cookies), request.path_params["path"])):
+    client = Client.of(request)
+    if not (
+        file := download(database, client.device, request.path_params["path"], client.timezone)
+    ):
         raise HTTPException(404)
     saved_as = {"Content-Disposition": f'attachment; filename="{file.name}"'}
     # They are mostly JPEG, which compressing only slows down.

@@ -5,5 +5,6 @@ from scoring.errors import Problem
 
 class ServerProblem(Problem):
     KEY_TOO_SHORT = auto()
+    NO_ROOM = auto()
     PORT_TAKEN = auto()
     UNWRITABLE_FOLDER = auto()

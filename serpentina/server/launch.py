@@ -1,4 +1,4 @@
-"""Finds a port and this computer's addresses, and starts the server."""
+"""Finds a free port, and starts the server on it."""
 
 import os
 import socket
@@ -9,22 +9,35 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import psutil
 import streamlit as st
 
 from scoring.errors import InputError
+from serpentina.server.addresses import lan_addresses
 from serpentina.server.app import app_arguments
 from serpentina.server.errors import ServerProblem
-from serpentina.server.settings import Settings
+from serpentina.server.incoming import Incoming
+from serpentina.server.settings import Settings, new_key
 from serpentina.storage.database import Database
+from serpentina.storage.errors import StorageError
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
 USUAL_PORTS = range(8501, 8521)
-VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtualbox", "vethernet")
+
+
+class Startup(NamedTuple):
+    """What the person who started the server should be told."""
+
+    settings: Settings
+    local_origin: str
+    storage_error: InputError | None  # Why nothing can be stored for now, as on a full disk.
+    key_error: InputError | None  # Why the key will last only until the server stops.
+
+    @property
+    def local_link(self) -> str:
+        return self.settings.link(self.local_origin, "/")
 
 
 def launch(
@@ -32,20 +45,26 @@ def launch(
     port: int | None,
     folder: Path | None,
     browser: bool,
-    announce: Callable[[Settings, str], None],
+    announce: Callable[[Startup], None],
 ) -> None:
-    """`announce` gets the settings and this computer's link, just before the server starts."""
     host = EVERY_INTERFACE if lan else LOOPBACK
     port = _free_port(host, port)
     settings = Settings.from_environment(folder)
-    Database(settings.database_file).check()
+    Incoming(settings.folder).remove_leftovers()  # First, since they may be what fills the disk.
+    storage_error, key_error = _check_storage(settings), None
     if lan:
-        origins = tuple(f"http://{address}:{port}" for address in lan_addresses())
-        settings = replace(settings.with_key(), lan_origins=origins)
-    local_link = settings.link(f"http://{LOOPBACK}:{port}")
-    announce(settings, local_link)
+        try:
+            settings = settings.with_stored_key()
+        except InputError as error:
+            settings, key_error = replace(settings, key=new_key()), error
+        likely, others = (
+            tuple(f"http://{address}:{port}" for address in group) for group in lan_addresses()
+        )
+        settings = replace(settings, lan_origins=likely, other_origins=others)
+    startup = Startup(settings, f"http://{LOOPBACK}:{port}", storage_error, key_error)
+    announce(startup)
     if browser:
-        threading.Thread(target=_open_when_up, args=(local_link, port), daemon=True).start()
+        threading.Thread(target=_open_when_up, args=(startup.local_link, port), daemon=True).start()
 
     own = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     with suppress(KeyboardInterrupt):
@@ -65,21 +84,15 @@ def streamlit_settings() -> dict[str, Any]:
     return flat(tomllib.loads(Path(__file__).with_name("streamlit.toml").read_text()), "")
 
 
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest to be on the home network first."""
-    is_up = {name: state.isup for name, state in psutil.net_if_stats().items()}
-    found = [
-        (name.lower().startswith(VIRTUAL_INTERFACES), ip_address(entry.address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family == socket.AF_INET and is_up.get(name)
-    ]
-    ranked = sorted(
-        (virtual, not address.is_private, not str(address).startswith("192.168."), str(address))
-        for virtual, address in found
-        if not address.is_loopback and not address.is_link_local
-    )
-    return [entry[-1] for entry in ranked]
+def _check_storage(settings: Settings) -> StorageError | None:
+    """A database that cannot be read stops the start. One that is only unwritable does not."""
+    database = Database(settings.database_file)
+    database.check()
+    try:
+        database.check_writable()
+    except StorageError as error:
+        return error
+    return None
 
 
 def _free_port(host: str, wanted: int | None) -> int:

@@ -1,58 +1,38 @@
-"""The Streamlit page: one component, which starts the screens' script with the first screen."""
+"""The plain page that holds the screens. It has nothing of Streamlit, and needs no websocket."""
 
-import re
-from functools import cache
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from serpentina.screens import Exchange
 from serpentina.server.documents import rendered
-from serpentina.server.gate import device_of, language_of
+from serpentina.server.settings import PLAY_PATH
 from serpentina.server.taps import Taps
-from serpentina.words import Language, Words
+from serpentina.words import Words
 
 PACKAGE = Path(__file__).parents[1]
 # Their addresses mirror their folders, so that scripts import each other by relative paths.
 STATIC_FOLDERS = ("screens/static", "server/static")
-COMPONENT = """export default async ({ data }) =>
-  (await import(new URL("page/server/static/start.js", document.baseURI))).start(data);"""
 
 
-def mount(taps: Taps) -> None:
-    st.set_page_config("Serpentina", (PACKAGE / "screens/static/icon.svg").read_text())
-    context = st.context
-    asker = device_of(context.cookies), language_of(context.headers), context.url or ""
-    screen = taps.answer(*asker, Exchange([]))
-    st.components.v2.component("serpentina", js=COMPONENT)(data=screen)
-
-
-def routes() -> list[BaseRoute]:
-    mounts = [
-        Mount(f"/page/{folder}", StaticFiles(directory=PACKAGE / folder))
-        for folder in STATIC_FOLDERS
+def routes(taps: Taps, computer_path: str) -> list[BaseRoute]:
+    """The page is at `/` too, where its script sends a computer on to `computer_path`."""
+    page = partial(_page, taps, _addresses("screens/static/**/*"))
+    return [
+        Route(PLAY_PATH, partial(page, None)),
+        Route("/", partial(page, computer_path)),
+        *(Mount(f"/page/{name}", StaticFiles(directory=PACKAGE / name)) for name in STATIC_FOLDERS),
     ]
-    return [Route("/", _index), *mounts]
 
 
-def _index(request: Request) -> Response:
-    return HTMLResponse(_index_in(language_of(request.headers)))
+def _page(taps: Taps, files: list[str], computer_path: str | None, request: Request) -> Response:
+    screen = taps.draw(request)
+    facts = {"screen": screen.for_page(), "files": files, "computer_path": computer_path}
+    return HTMLResponse(rendered("play", Words(screen.language), **facts))
 
 
-@cache
-def _index_in(language: Language) -> str:
-    """Streamlit's own bundle in a document of ours, which readies older browsers for it."""
-    theirs = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
-    ours = [
-        f"page/{file.relative_to(PACKAGE).as_posix()}"
-        for folder in STATIC_FOLDERS
-        for file in sorted((PACKAGE / folder).rglob("*"))
-    ]
-    bundle = re.findall(r'"\./(static/(?:js|css)/[^"]+)"', theirs)
-    (entry,) = re.findall(r'<script type="module"[^>]* src="\./([^"]+)"', theirs)
-    return rendered("index", Words(language), entry=entry, bundle=bundle, ours=ours)
+def _addresses(pattern: str) -> list[str]:
+    return sorted(f"page/{file.relative_to(PACKAGE).as_posix()}" for file in PACKAGE.glob(pattern))

@@ -17,13 +17,15 @@ from serpentina.server.errors import ServerProblem
 
 DATA_VARIABLE, KEY_VARIABLE = "SERPENTINA_DATA_DIR", "SERPENTINA_KEY"
 SHORTEST_KEY = 16
+PLAY_PATH = "/play"
 
 
 @dataclass(frozen=True)
 class Settings:
     folder: Path
     key: str | None = None
-    lan_origins: tuple[str, ...] = ()
+    lan_origins: tuple[str, ...] = ()  # Those that a phone may well reach, the likeliest first.
+    other_origins: tuple[str, ...] = ()  # Of VPNs, containers and virtual machines.
 
     @classmethod
     def from_environment(cls, folder: Path | None = None) -> "Settings":
@@ -39,7 +41,7 @@ class Settings:
 
     @property
     def lan_command(self) -> str:
-        """Opens these same matches to phones, from any folder and whatever is on the path."""
+        """The command that serves this data folder to phones. It works from any directory."""
         script = shutil.which("serpentina", path=Path(sys.executable).parent)
         program = [script] if script else [sys.executable, "-m", "serpentina"]
         if script and shutil.which("serpentina") == script:
@@ -48,22 +50,27 @@ class Settings:
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
         return join([*program, "serve", "--lan", *folder])
 
-    def with_key(self) -> "Settings":
-        """Unless the environment gave one, the folder's key, which is made if need be."""
+    def with_stored_key(self) -> "Settings":
+        """Unless the environment gave one, the data folder's key, which is made if need be."""
         if self.key:
             return self
         file = self.folder / "key"
         try:
-            file.touch(0o600)
+            if not file.exists():
+                file.touch(0o600)
             if len(key := file.read_text(encoding="ascii", errors="ignore").strip()) < SHORTEST_KEY:
-                file.write_text(key := secrets.token_urlsafe(SHORTEST_KEY), encoding="ascii")
+                file.write_text(key := new_key(), encoding="ascii")
         except OSError as error:
             problem = ServerProblem.UNWRITABLE_FOLDER
             raise InputError(problem, path=self.folder, reason=error.strerror) from error
         return replace(self, key=key)
 
-    def link(self, origin: str) -> str:
-        return f"{origin}/?{urlencode({'key': self.key})}" if self.key else f"{origin}/"
+    def link(self, origin: str, path: str = PLAY_PATH) -> str:
+        return f"{origin}{path}" + (f"?{urlencode({'key': self.key})}" if self.key else "")
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(SHORTEST_KEY)
 
 
 def _usual_folder() -> Path:

@@ -1,21 +1,21 @@
-"""The page's one conversation with the server: it sends its waiting taps, and gets its screen."""
+"""The route by which the page sends its waiting taps and gets its screen."""
 
 import logging
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import URL
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from serpentina.screens import Exchange, HostContext, Screens
-from serpentina.server.gate import device_of, is_loopback, language_of
+from serpentina.screens import Exchange, HostContext, Screen, Screens
+from serpentina.server.access import is_loopback
+from serpentina.server.client import Client
 from serpentina.server.settings import Settings
 from serpentina.storage.database import Database
-from serpentina.words import Language
 
 MOST_BYTES = 2_000_000
 _EXCHANGE = TypeAdapter(Exchange)
@@ -27,15 +27,12 @@ class Taps:
         self._lan_command = settings.lan_command
         self.routes = [Route("/api/taps", self._exchange, methods=["POST"])]
 
-    def answer(
-        self, device: str, language: Language, url: str, exchange: Exchange
-    ) -> dict[str, Any]:
-        context = HostContext(language, self._links(url), self._lan_command)
-        return self._screens.answer(device, exchange, context).for_page(exchange.shown)
+    def draw(self, request: Request) -> Screen:
+        return self._screens.draw(Client.of(request).device, self._context(request))
 
-    def answer_to(self, request: Request, exchange: Exchange) -> dict[str, Any]:
-        device, language = device_of(request.cookies), language_of(request.headers)
-        return self.answer(device, language, str(request.url), exchange)
+    def answer(self, request: Request, exchange: Exchange) -> dict[str, Any]:
+        screen = self._screens.answer(Client.of(request).device, exchange, self._context(request))
+        return screen.for_page(exchange.shown)
 
     async def _exchange(self, request: Request) -> Response:
         """An answer of 200 says that every tap is stored."""
@@ -49,10 +46,14 @@ class Taps:
         except ValidationError as error:
             logging.getLogger(__name__).warning("Taps that make no sense: %s", error)
             raise HTTPException(400) from error
-        return JSONResponse(await run_in_threadpool(self.answer_to, request, exchange))
+        return JSONResponse(await run_in_threadpool(self.answer, request, exchange))
 
-    def _links(self, url: str) -> tuple[str, ...]:
-        here = urlsplit(url)
+    def _context(self, request: Request) -> HostContext:
+        client, links = Client.of(request), self._links(request.url)
+        return HostContext(client.language, links, self._lan_command, timezone=client.timezone)
+
+    def _links(self, here: URL) -> tuple[str, ...]:
+        """For other phones. The address by which this one came is known to work, so it is first."""
         reached_by = [] if is_loopback(here.hostname) else [f"{here.scheme}://{here.netloc}"]
         origins = dict.fromkeys([*reached_by, *self._settings.lan_origins])
         return tuple(map(self._settings.link, origins)) if self._settings.key else ()

@@ -1,15 +1,13 @@
-"""Photos and backups coming in. The outcome goes to the device's screen, which is the answer."""
+"""The routes for the page's photos and backups. Each answers with the screen that follows."""
 
 import asyncio
-import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import unquote
 
-import cv2
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -19,96 +17,76 @@ from starlette.routing import Route
 
 from scoring.errors import InputError
 from serpentina.screens import Exchange, Message, Screens, UploadResult
-from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from serpentina.screens.errors import in_words
-from serpentina.server.gate import device_of
+from serpentina.server.client import Client
+from serpentina.server.incoming import Incoming
+from serpentina.server.scanning import Scanner, check_photo_size
 from serpentina.server.taps import Taps
-from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
 from serpentina.storage.backup.merging import restore
 from serpentina.storage.database import Database
-from serpentina.storage.errors import StorageError, no_temporary_space
-from vision.draw import as_jpeg
-from vision.errors import PhotoProblem
-from vision.networks import Networks, finished
-from vision.photo import open_photo
-from vision.picture import MAX_MEGABYTES, MEGA, Picture
-from vision.reading import survey
+from serpentina.storage.errors import StorageError
 
 _MESSAGE = TypeAdapter(Message)
 
 
-def scan(file: Path, networks: Networks) -> Scan:
-    photo = open_photo(file)
-    with ThreadPoolExecutor(1) as beside:
-        keeping = beside.submit(_to_keep, photo)
-        return Scan(finished(survey(photo, networks)), *keeping.result())
-
-
-def _to_keep(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
-    share = min(1, STORED_SIDE / max(photo.size))
-    # It shrinks so little that interpolating looks as good as averaging, and is far faster.
-    small = cv2.resize(photo.pixels, None, fx=share, fy=share, interpolation=cv2.INTER_LINEAR)
-    scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
-    return as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale
-
-
 class Uploads:
-    """Files wait on disk and are opened one at a time, so that memory never adds up."""
+    """Files are streamed to disk, and wait there for their turn."""
 
-    def __init__(self, database: Database, networks: Networks, taps: Taps) -> None:
-        self._taps = taps
-        self._database, self._screens, self._networks = database, Screens(database), networks
-        self._photo_queue, self._backup_queue = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+    def __init__(
+        self, database: Database, incoming: Incoming, scanner: Scanner, taps: Taps
+    ) -> None:
+        self._screens, self._incoming, self._taps = Screens(database), incoming, taps
+        self._database, self._backup_queue = database, ThreadPoolExecutor(1)
+        photo = partial(self._upload, submit=scanner.submit, check_size=check_photo_size)
+        backup = partial(self._upload, submit=self._submit_backup, check_size=lambda _: None)
         self.routes = [
-            Route("/api/photo", self._photo, methods=["POST"]),
-            Route("/api/restore", self._backup, methods=["POST"]),
+            Route("/api/photo", photo, methods=["POST"]),
+            Route("/api/restore", backup, methods=["POST"]),
+            Route("/api/room/{size:int}", self._room),
         ]
 
-    async def _photo(self, request: Request) -> Response:
-        return await self._take(
-            request, MAX_MEGABYTES, self._photo_queue, lambda file: scan(file, self._networks)
-        )
+    def _submit_backup(self, file: Path) -> Future[Any]:
+        return self._backup_queue.submit(restore, self._database, file)
 
-    async def _backup(self, request: Request) -> Response:
-        return await self._take(
-            request,
-            MAX_BACKUP_MEGABYTES,
-            self._backup_queue,
-            lambda file: restore(self._database, file),
-        )
+    def _room(self, request: Request) -> Response:
+        """The page asks before it sends a backup: a browser sees no refusal until all is sent."""
+        self._incoming.check_room(request.path_params["size"])
+        return JSONResponse({})
 
-    async def _take(
+    async def _upload(
         self,
         request: Request,
-        megabytes: int,
-        queue: ThreadPoolExecutor,
-        read: Callable[[Path], UploadResult],
+        submit: Callable[[Path], Future[Any]],
+        check_size: Callable[[int], None],
     ) -> Response:
         message = _message_of(request)
         try:
-            with TemporaryDirectory() as scratch:
-                await _receive(request, file := Path(scratch, "upload"), megabytes)
-                result = await asyncio.wrap_future(queue.submit(_outcome, read, file))
-        except OSError as error:
-            raise no_temporary_space(error) from error
+            check_size(size := int(request.headers.get("content-length", 0)))
+            file = self._incoming.new_file(size)
+            try:
+                with self._incoming.explaining_failures():
+                    await _save(request, file, check_size)
+                    result = await _result_of(submit(file))
+            finally:
+                self._incoming.remove(file)
         except StorageError:
             raise
         except InputError as error:
             result = error
 
-        def stored_and_drawn() -> dict[str, Any]:
-            self._screens.receive(device_of(request.cookies), message, result)
-            return self._taps.answer_to(request, Exchange([]))
+        def store_and_draw() -> dict[str, Any]:
+            self._screens.receive(Client.of(request).device, message, result)
+            return self._taps.answer(request, Exchange([]))
 
-        return JSONResponse(await run_in_threadpool(stored_and_drawn))
+        return JSONResponse(await run_in_threadpool(store_and_draw))
 
 
-def _outcome(read: Callable[[Path], UploadResult], file: Path) -> UploadResult:
+async def _result_of(work: Future[UploadResult]) -> UploadResult:
     try:
-        return read(file)
+        return await asyncio.wrap_future(work)
     except (InputError, OSError):
         raise
-    except Exception as error:  # Or the page would send the same file for ever.
+    except Exception as error:  # After a status of 500, the page would send the file for ever.
         return in_words(error, "An upload could not be read.")
 
 
@@ -117,16 +95,11 @@ def _message_of(request: Request) -> Message:
     try:
         return _MESSAGE.validate_json(unquote(request.headers.get("x-message", "")))
     except ValidationError as error:
-        logging.getLogger(__name__).warning("An upload without a message: %s", error)
-        raise HTTPException(403) from error
+        raise HTTPException(403, "An upload needs its X-Message header.") from error
 
 
-async def _receive(request: Request, file: Path, megabytes: int) -> None:
-    too_large = InputError(PhotoProblem.FILE_TOO_LARGE, limit=megabytes)
-    if int(request.headers.get("content-length", 0)) > megabytes * MEGA:
-        raise too_large
+async def _save(request: Request, file: Path, check_size: Callable[[int], None]) -> None:
     with file.open("wb") as content:
         async for chunk in request.stream():
             content.write(chunk)
-            if content.tell() > megabytes * MEGA:
-                raise too_large
+            check_size(content.tell())

@@ -1,23 +1,28 @@
-"""Tells people how to reach the server."""
+"""Tells people how to reach the server, and what is wrong with its data folder."""
 
 from rich.console import Console
 
-from serpentina.server.settings import Settings
+from serpentina.server.launch import Startup
 from serpentina.terminal.qr import print_qr
 from serpentina.words import Words
 
 
-def announce(words: Words, lan: bool, settings: Settings, local_link: str) -> None:
-    print(words("serve.local", link=local_link))
+def announce(words: Words, lan: bool, startup: Startup) -> None:
+    settings = startup.settings
+    print(words("serve.local", link=startup.local_link))
     print(words("serve.data", folder=settings.folder))
     if not lan:
         print(words("serve.lan_hint", command=settings.lan_command))
     elif not settings.lan_origins:
         print(words("serve.no_network"))
-    else:
-        first, *others = map(settings.link, settings.lan_origins)
-        print(words("serve.scan", link=first))
-        print_qr(first, Console())
-        for link in others:
-            print(words("serve.other_address", link=link))
+    for number, link in enumerate(map(settings.link, settings.lan_origins)):
+        print(words("serve.other_address" if number else "serve.scan", link=link))
+        print_qr(link, Console())
+    for link in map(settings.link, settings.other_origins):
+        print(words("serve.virtual_address", link=link))
+    if startup.key_error:
+        print(words.error(startup.key_error), words("serve.temporary_key"))
+    if startup.storage_error:
+        backup = settings.link(startup.local_origin, "/api/backup")
+        print(words.error(startup.storage_error), words("serve.read_only", link=backup))
     print(words("serve.stop"), flush=True)

@@ -1,4 +1,4 @@
-// Runs first, and in any browser, so it keeps to the oldest syntax.
+// Shows the element #too-old in a browser that we do not support. Old syntax, so that it runs there.
 
 (function () {
   function hasLookbehind() {

@@ -3,41 +3,52 @@
 import { HostError } from "../../screens/static/scripts/host.js";
 
 const UPLOAD_ROUTES = { photo: "api/photo", backup: "api/restore" };
+const OUR_HEADER = "X-Serpentina"; // An answer without it comes from a proxy.
 
-/** @param {number} status @param {string} text */
-function troubleOf(status, text) {
-  if (status === 401 || status === 403) return new HostError("locked-out");
-  if (status === 507) return new HostError("unstored", text);
-  if (status >= 400 && status < 500) return new HostError("refused", `HTTP ${status}`);
-  return new HostError("offline");
+/** The answer's JSON, or a `HostError`. @param {number} status @param {boolean} isOurs @param {string} text */
+function parseAnswer(status, isOurs, text) {
+  if (isOurs && status === 200) return JSON.parse(text);
+  if (isOurs && status === 507) throw new HostError("unstored", text);
+  if (status >= 500) throw new HostError("offline");
+  if (!isOurs) throw new HostError(status === 413 ? "too-large" : "blocked");
+  if (status === 401 || status === 403) throw new HostError("locked-out");
+  throw new HostError("refused", `HTTP ${status}`);
+}
+
+/** We never redirect, so a redirect is a proxy's, and is not followed. @param {string} path @param {RequestInit} init */
+async function request(path, init) {
+  const response = await fetch(path, { ...init, redirect: "manual" });
+  return parseAnswer(response.status, response.headers.has(OUR_HEADER), await response.text());
 }
 
 /** @type {import("../../screens/static/scripts/host.js").Host} */
 export const server = {
   pollMs: 1000,
 
-  async exchange(taps, shown, signal) {
-    const body = JSON.stringify({ taps, shown });
+  exchange(taps, shown, signal) {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch("api/taps", { method: "POST", headers, body, signal });
-    if (!response.ok) throw troubleOf(response.status, await response.text());
-    return response.json();
+    return request("api/taps", { method: "POST", headers, body: JSON.stringify({ taps, shown }), signal });
   },
 
-  // Not fetch, which tells nothing of an upload's progress.
-  upload(kind, message, file, signal, onProgress) {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const request = new XMLHttpRequest();
-      request.open("POST", UPLOAD_ROUTES[kind]);
-      request.setRequestHeader("X-Message", encodeURIComponent(JSON.stringify(message)));
-      request.upload.onprogress = ({ loaded }) => onProgress(loaded);
-      request.onloadend = () =>
-        request.status === 200
-          ? resolve(JSON.parse(request.responseText))
-          : reject(troubleOf(request.status, request.responseText));
-      signal.addEventListener("abort", () => request.abort());
-      request.send(file);
+  async upload(kind, message, file, signal, onProgress) {
+    if (kind === "backup") await request(`api/room/${file.size}`, { signal });
+    signal.throwIfAborted();
+    // Not fetch, which tells nothing of an upload's progress.
+    const upload = new XMLHttpRequest();
+    upload.open("POST", UPLOAD_ROUTES[kind]);
+    upload.setRequestHeader("X-Message", encodeURIComponent(JSON.stringify(message)));
+    upload.upload.onprogress = ({ loaded }) => onProgress(loaded);
+    signal.addEventListener("abort", () => upload.abort());
+    await new Promise((resolve) => {
+      upload.onloadend = resolve;
+      upload.send(file);
     });
+    if (upload.status) {
+      const isOurs = Boolean(upload.getResponseHeader(OUR_HEADER)) && upload.responseURL.endsWith(UPLOAD_ROUTES[kind]);
+      return parseAnswer(upload.status, isOurs, upload.responseText);
+    }
+    // To XMLHttpRequest a redirect to another site looks like a lost connection. An empty fetch tells which it was.
+    const probe = await fetch(UPLOAD_ROUTES[kind], { method: "POST", redirect: "manual", signal });
+    throw new HostError(probe.type === "opaqueredirect" ? "blocked" : "offline");
   },
 };

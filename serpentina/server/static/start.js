@@ -1,18 +1,23 @@
-// What the Streamlit component runs.
+// Starts the screens, with the first one that came in the page.
 
 import { View } from "../../screens/static/scripts/view.js";
 import { server } from "./server.js";
 
-/** @type {Promise<View> | undefined} */
-let started;
+const YEAR_SECONDS = 365 * 24 * 3600;
 
-/**
- * Streamlit mounts the component afresh whenever it reconnects. The view lives outside it, so that
- * focus, scrolling and typed text outlast that.
- * @param {import("../../screens/static/scripts/host.js").Screen} screen
- */
-export async function start(screen) {
-  started ??= View.open(document.body, server, screen);
-  Object.assign(window, { serpentina: await started });
+/** In a cookie, so that it also goes with the links that download files. */
+function reportTimeZone() {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  // biome-ignore lint/suspicious/noDocumentCookie: The Cookie Store API needs HTTPS.
+  document.cookie = `serpentina_timezone=${timeZone}; Max-Age=${YEAR_SECONDS}; Path=/; SameSite=Lax`;
+}
+
+async function start() {
+  reportTimeZone();
+  addEventListener("visibilitychange", reportTimeZone); // The phone may have travelled meanwhile.
+  const screen = JSON.parse(String(document.getElementById("first-screen")?.textContent));
+  Object.assign(window, { serpentina: await View.open(document.body, server, screen) });
   document.getElementById("greeting")?.remove();
 }
+
+if (document.querySelector("#too-old[hidden]")) start();

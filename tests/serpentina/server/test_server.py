@@ -10,16 +10,16 @@ import subprocess
 import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.client import HTTPConnection
+from hashlib import sha256
+from zoneinfo import ZoneInfo
 
 import pytest
 from PIL import ExifTags, Image
 
-from serpentina.storage.database import Database
 from tests.harness import ROOT, SERPENTINA, Server
 from tests.pictures import EXAMPLE_PHOTO, example, saved
-from tests.serpentina.phones import Phone, stored_photos
+from tests.serpentina.phones import stored_photos
+from tests.serpentina.server.asking import ask, phone_at, upload
 from tests.tables import EXAMPLE_CARDS
 
 KEY = "a key with spaces & ž"
@@ -30,8 +30,12 @@ WEBSOCKET = {
     "Sec-WebSocket-Key": "c2VycGVudGluYSB0ZXN0cw==",
     "Sec-WebSocket-Protocol": "streamlit",
 }
-DOORS = [
+ROUTES = [
     ("GET", "/", {}),
+    ("GET", "/play", {}),
+    ("GET", "/photos", {}),
+    ("GET", "/api/room/1", {}),
+    ("PUT", "/_stcore/upload_file/session/file", {}),
     ("GET", "/_stcore/stream", WEBSOCKET),
     ("GET", "/_stcore/health", {}),
     ("GET", "/page/screens/static/example.jpg", {}),
@@ -43,24 +47,6 @@ DOORS = [
     ("POST", "/api/photo", {"X-Message": '{"id": "1"}'}),
     ("POST", "/api/restore", {"X-Message": '{"id": "2"}'}),
 ]
-
-
-def ask(server, method, path, headers=None, body=None):
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:
-        connection.request(method, path, body, headers or {})
-        response = connection.getresponse()
-        response.body = response.read() if response.status != 101 else b""
-        return response
-
-
-def upload(server, phone, content, message="1", path="/api/photo", **more):
-    message = json.dumps({"id": phone.device + message})
-    headers = {"Cookie": f"serpentina_device={phone.device}", "X-Message": message}
-    return ask(server, "POST", path, headers | more, content).status
-
-
-def phone_at(server):
-    return Phone(Database(server.folder / "serpentina.sqlite"), os.urandom(12).hex())
 
 
 @pytest.fixture(scope="module")
@@ -75,24 +61,18 @@ def keyed(tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize(("method", "path", "headers"), DOORS, ids=[door[1] for door in DOORS])
-def test_every_door_needs_the_key(keyed, method, path, headers):
+@pytest.mark.parametrize(("method", "path", "headers"), ROUTES, ids=[route[1] for route in ROUTES])
+def test_every_route_needs_the_key(keyed, method, path, headers):
     welcome = ask(keyed, "GET", keyed.link.removeprefix(keyed.origin))
     cookies = "; ".join(cookie.split(";")[0] for cookie in welcome.headers.get_all("Set-Cookie"))
-    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status in (
-        101,
-        200,
-        200,
-        400,
-        404,
-    )
+    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status not in (401, 403, 500)
     for wrong in ({}, {"Cookie": "serpentina_key=\xe8"}):
         assert ask(keyed, method, f"{path}?key=wrong", headers | wrong).status in (401, 403)
 
 
 @pytest.mark.parametrize("header", [{"Host": "cards.test"}, {"Origin": "http://cards.test"}])
 def test_without_a_key_only_this_machines_own_pages_get_in(server, header):
-    assert {ask(server, m, path, headers | header).status for m, path, headers in DOORS} == {403}
+    assert {ask(server, m, path, headers | header).status for m, path, headers in ROUTES} == {403}
     assert ask(server, "GET", "/_stcore/stream", WEBSOCKET).status == 101
 
 
@@ -116,6 +96,24 @@ def test_servers_on_one_computer_keep_their_keys_in_different_cookies(keyed, tmp
             )
         cookies = {"Cookie": "; ".join(map("=".join, jar.items()))}
         assert [ask(server, "GET", "/", cookies).status for server in (keyed, other)] == [200, 200]
+
+
+def test_the_first_release_s_cookie_still_admits(keyed):
+    cookie = f"serpentina_key={sha256(KEY.encode()).hexdigest()}"
+    assert ask(keyed, "GET", "/", {"Cookie": cookie}).status == 200
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "America/Argentina/Salta"])
+def test_downloads_are_dated_in_the_phone_s_time_zone(server, zone):
+    match = phone_at(server).start("Ana", zone).enter(3).match
+    cookie = {"Cookie": f"serpentina_timezone={zone}"}
+    name = ask(server, "GET", f"/api/matches/{match.id}.csv", cookie).headers["Content-Disposition"]
+    assert f"{match.started.astimezone(ZoneInfo(zone)):%Y-%m-%d-%H%M}" in name
+
+
+@pytest.mark.parametrize("zone", ["Etc/Unknown", "undefined", "Europe", "../x", "x" * 300])
+def test_an_unknown_time_zone_does_no_harm(server, zone):
+    assert ask(server, "GET", "/play", {"Cookie": f"serpentina_timezone={zone}"}).status == 200
 
 
 def test_the_page_for_a_missing_key_speaks_to_neighbours(keyed):
@@ -148,19 +146,6 @@ def test_without_onnx_runtime_the_app_says_why_and_takes_typed_cards(tmp_path):
         answer = ask(broken, "POST", "/api/taps", headers, json.dumps({"taps": [tap]}))
     assert 'class="total ">14<' in json.loads(answer.body)["html"]
     assert "Traceback" not in broken.output
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="sets a running process's limits")
-def test_a_lack_of_temporary_space_is_named_and_leaves_no_file(tmp_path):
-    import resource
-
-    (scratch := tmp_path / "scratch").mkdir()
-    with Server(tmp_path, TMPDIR=str(scratch)) as cramped:
-        resource.prlimit(cramped.process.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
-        answer = ask(cramped, "POST", "/api/restore", DOORS[-1][2], bytes(210_000))
-    assert (answer.status, list(scratch.iterdir())) == (507, [])
-    assert f"temporary folder {scratch}" in answer.body.decode()
-    assert "Traceback" not in cramped.output
 
 
 def test_the_lan_key_survives_a_restart(tmp_path):

@@ -1,4 +1,5 @@
-// One extra history entry stands for "inside something", so that Back closes it and stays here.
+// While a dialog or an inner screen is open, the history has one extra entry. So the browser's Back
+// button closes that, and does not leave the app.
 
 export class BackButton {
   #isInside = false;

@@ -1,4 +1,4 @@
-// The second half of a double tap would land on whatever has taken the first one's place.
+// Detects the second tap of a double tap, which would press whatever button has appeared under the finger.
 
 const DOUBLE_TAP_MS = 400;
 const FINGER_PIXELS = 24;

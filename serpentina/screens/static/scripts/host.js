@@ -12,12 +12,20 @@
  *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,
  *   onProgress: (bytes: number) => void) => Promise<Screen | undefined>} upload
- *   May bring the screen that follows, to save asking for it.
+ *   May resolve with the screen that follows, which saves a request.
  */
 
-/** Why the host did not take something. All but a refusal may pass. */
+/**
+ * Why the host did not take something:
+ * - `offline`: it cannot be reached.
+ * - `locked-out`: it wants another key.
+ * - `unstored`: it cannot write to its storage.
+ * - `blocked`: a proxy answered in its place, as with a sign-in page.
+ * - `too-large`: a proxy refused the request for its size.
+ * - `refused`: it will never take this, so trying again is of no use.
+ */
 export class HostError extends Error {
-  /** @param {"offline" | "locked-out" | "unstored" | "refused"} kind */
+  /** @param {"offline" | "locked-out" | "unstored" | "blocked" | "too-large" | "refused"} kind */
   constructor(kind, reason = "") {
     super(reason);
     this.kind = kind;

@@ -17,7 +17,7 @@ export class Focus {
   isByKeyboard = false;
   /** @type {Element | null} */
   #beforeOverlay = null;
-  /** Where focus was put for want of a better place, as while the app thinks. @type {Element | null} */
+  /** Holds focus only while no button can, as during the app's move. @type {Element | null} */
   #parked = null;
 
   /** @param {ShadowRoot} root */
@@ -27,8 +27,8 @@ export class Focus {
     addEventListener("pointerdown", () => this.#noteInput(false), true);
   }
 
-  /** Makes a change to the page, then moves focus on if that has lost it its place. @param {() => void} change */
-  across(change) {
+  /** Changes the page, then moves focus if its element is gone or covered. @param {() => void} change */
+  preserveAcross(change) {
     const before = this.root.activeElement;
     const wasCovered = this.#isCovered();
     change();

@@ -1,6 +1,6 @@
 // Changes the page into new HTML in place, so that focus, scrolling and typed text stay.
 
-/** A button that now does something else is another button. @param {Node} node */
+/** A node is replaced, not updated, if its name, key or action differs. @param {Node} node */
 function identityOf(node) {
   const marks = node instanceof Element ? ["data-key", "data-do"].map((name) => node.getAttribute(name)) : [];
   return [node.nodeName, ...marks].join();

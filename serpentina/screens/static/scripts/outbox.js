@@ -1,26 +1,26 @@
 // Taps on their way to the host, in order. Each stays here, across reloads too, until it is stored.
 // With none to send, the same exchange asks for the screen, which another phone may have changed.
 
-import { newMessage, HostError } from "./host.js";
-import { OWN_NAME, withStorage } from "./keeping.js";
+import { HostError, newMessage } from "./host.js";
+import { OWN_NAME, withStorage } from "./local-storage.js";
 
 /** @import { Host, Screen, Tap } from "./host.js" */
 
 const RETRY_MS = 1000;
-const PACE_MS = 350; // Before each of the app's own cards, so that the eye can follow.
-const SILENCE_MS = 2000;
-const FIRST_PATIENCE_MS = 4000;
-const LONGEST_PATIENCE_MS = 16000;
+const PACE_MS = 350; // Before each card that the app plays, so that the player can follow.
+const OFFLINE_AFTER_MS = 2000;
+const FIRST_TIMEOUT_MS = 4000;
+const LONGEST_TIMEOUT_MS = 16000;
 const MOST_AT_ONCE = 50;
 const KEY_PREFIX = `${OWN_NAME}.tap.`;
 
 export class Outbox {
   /** @type {{ key: string, tap: Tap, echo: string }[]} */
   waiting = [];
-  /** @type {HostError | null} */
-  trouble = null;
+  /** Why the last exchange failed. @type {HostError | null} */
+  error = null;
   #shown = "";
-  #restMs = 0;
+  #pauseMs = 0;
   #lastSent = 0;
   #wake = () => {};
   #abandonPoll = () => {};
@@ -50,8 +50,8 @@ export class Outbox {
   }
 
   /**
-   * Resolves with the first screen that is asked for from now on, or at once with one that has come
-   * another way. That is shown only if no tap has been made since.
+   * Asks for the screen, and resolves when it is shown. `arrived` is a screen that came with an
+   * upload's answer: it is shown without asking, unless a tap or a refresh is waiting.
    * @param {Screen} [arrived] @returns {Promise<void>}
    */
   async refresh(arrived) {
@@ -67,25 +67,25 @@ export class Outbox {
 
   /** One exchange at a time, so that an old screen never follows a newer one. */
   async run() {
-    for (let patience = FIRST_PATIENCE_MS; ; ) {
+    for (let timeout = FIRST_TIMEOUT_MS; ; ) {
       const request = new AbortController();
       const isPoll = !this.waiting.length && !this.#refreshed.length;
-      this.#abandonPoll = () => isPoll && request.abort("overtaken");
+      this.#abandonPoll = () => isPoll && request.abort("superseded");
       this.#wake = this.#abandonPoll;
       const timers = [
-        setTimeout(() => request.abort("late"), patience),
-        setTimeout(() => this.#note(this.trouble ?? new HostError("offline")), SILENCE_MS),
+        setTimeout(() => request.abort("late"), timeout),
+        setTimeout(() => this.#setError(this.error ?? new HostError("offline")), OFFLINE_AFTER_MS),
       ];
       try {
         await this.#exchange(request.signal);
       } catch (error) {
-        if (request.signal.reason !== "overtaken") this.#note(HostError.of(error));
+        if (request.signal.reason !== "superseded") this.#setError(HostError.of(error));
       }
       timers.forEach(clearTimeout);
       const wasLate = request.signal.reason === "late";
-      patience = wasLate ? Math.min(2 * patience, LONGEST_PATIENCE_MS) : FIRST_PATIENCE_MS;
+      timeout = wasLate ? Math.min(2 * timeout, LONGEST_TIMEOUT_MS) : FIRST_TIMEOUT_MS;
       const hasWork = this.waiting.length || this.#refreshed.length;
-      if (!request.signal.aborted && (this.trouble || !hasWork)) await this.#rest();
+      if (!request.signal.aborted && (this.error || !hasWork)) await this.#pause();
     }
   }
 
@@ -103,14 +103,14 @@ export class Outbox {
       if (HostError.of(error).kind === "refused") this.#forget(batch);
       throw error;
     }
-    this.#note(null);
+    this.#setError(null);
     for (const resolve of this.#refreshed.splice(0, answered)) resolve();
   }
 
   /** @param {Screen} screen */
   #show(screen) {
     this.#shown = screen.digest;
-    this.#restMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
+    this.#pauseMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
     this.onScreen(screen);
   }
 
@@ -120,17 +120,17 @@ export class Outbox {
     for (const { key } of batch) withStorage((storage) => storage.removeItem(key));
   }
 
-  /** @param {HostError | null} trouble */
-  #note(trouble) {
-    this.trouble = trouble;
+  /** @param {HostError | null} error */
+  #setError(error) {
+    this.error = error;
     this.onState();
   }
 
   /** @returns {Promise<void>} */
-  #rest() {
+  #pause() {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      setTimeout(resolve, this.trouble ? RETRY_MS : this.#restMs);
+      setTimeout(resolve, this.error ? RETRY_MS : this.#pauseMs);
     });
   }
 }

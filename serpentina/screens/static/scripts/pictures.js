@@ -1,6 +1,7 @@
 // Pictures made with a canvas.
 
-const LONG_SIDE = 2560;
+/** Long sides for a smaller copy of a photo. The first loses nothing that reading needs. */
+export const SMALLER_SIDES = [2560, 1920, 1280];
 const WORTH_SHRINKING = 0.9;
 const JPEG_QUALITY = 0.9;
 
@@ -28,12 +29,12 @@ export function encoded(source, width, height, type = "image/jpeg", quality = JP
   return file;
 }
 
-/** The photo at the size that reading needs, or as it is if that cannot be made. @param {Blob} file */
-export async function shrunk(file) {
+/** A smaller copy of the photo, or the photo itself if none can be made. @param {Blob} file */
+export async function shrunk(file, longSide = SMALLER_SIDES[0]) {
   try {
     if (!isCanvasFaithful()) return file;
     const picture = await createImageBitmap(file);
-    const scale = LONG_SIDE / Math.max(picture.width, picture.height);
+    const scale = longSide / Math.max(picture.width, picture.height);
     const smaller = scale < WORTH_SHRINKING && (await encoded(picture, picture.width * scale, picture.height * scale));
     picture.close();
     return smaller && smaller.size < file.size ? smaller : file;

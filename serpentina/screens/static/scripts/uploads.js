@@ -1,22 +1,35 @@
 // Photos and backups on their way to the host. A photo is sent until it arrives or is dropped.
 
-import { newMessage, pause, HostError } from "./host.js";
-import { keptPhoto } from "./kept-photo.js";
-import { shrunk } from "./pictures.js";
+import { HostError, newMessage, pause } from "./host.js";
+import { pendingPhoto } from "./pending-photo.js";
+import { SMALLER_SIDES, shrunk } from "./pictures.js";
 
 /** @import { Host, Message } from "./host.js" */
+/** @typedef {{ file: Blob, shrinking?: Promise<Blob>, isBlocked?: boolean }} Photo */
 
 const RETRY_MS = 1500;
 const STALLED_MS = 15000;
 const READING_MS = 120000; // It may wait its turn behind other phones' photos.
 const SLOW_LINK_MS = 250;
-const KEEP_AFTER_MS = 300; // On a good link it has arrived by then, and keeping it would only slow that.
+const KEEP_AFTER_MS = 300; // Before storing a photo in the browser. On a good link it has arrived by then.
 const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
 const LARGEST_KEPT_BYTES = 150_000_000; // The host refuses more.
-const WAITING_STEPS = { offline: "waiting", "locked-out": "key", unstored: "held", refused: "refused" };
+/** The step to show for each kind of `HostError`. @type {Record<string, string>} */
+const PHOTO_STEPS = { offline: "waiting", "locked-out": "key", unstored: "held", blocked: "photo-blocked" };
+/** @type {Record<string, string>} */
+const BACKUP_STEPS = { blocked: "backup-blocked", "too-large": "too-large" };
 
 /** Throws if a picked file has changed or gone. One that is gone may claim to be empty. @param {Blob} file */
 const probe = (file) => (file.size ? file.slice(0, 1) : file).arrayBuffer();
+
+/** The largest copy that is smaller than this one, or this one if there is none. @param {Blob} file */
+async function nextSmaller(file) {
+  for (const side of SMALLER_SIDES) {
+    const smaller = await shrunk(file, side);
+    if (smaller !== file) return smaller;
+  }
+  return file;
+}
 
 export class Uploads {
   /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController, hasArrived?: true } | null} */
@@ -34,7 +47,7 @@ export class Uploads {
 
   /** @param {object} version */
   async resume(version) {
-    const kept = await keptPhoto.get();
+    const kept = await pendingPhoto.get();
     if (!kept || this.#current) return;
     if (kept.file) this.sendPhoto(kept.file, version);
     else this.#deliver({ file: new Blob([kept.bytes]) }, kept.message, this.#begin("photo", kept.message));
@@ -57,7 +70,7 @@ export class Uploads {
       // A copy, since the file may change on disk while the photo waits.
       const bytes = await file.arrayBuffer();
       if (!isWaiting()) return;
-      keptPhoto.put({ message, bytes });
+      pendingPhoto.put({ message, bytes });
       if (photo.file === file) photo.file = new Blob([bytes]);
     } catch {
       if (!isWaiting()) return;
@@ -80,7 +93,8 @@ export class Uploads {
       await this.outbox.refresh(await this.host.upload("backup", message, file, dropped, onProgress));
       if (!dropped.aborted) this.#end("");
     } catch (error) {
-      if (!dropped.aborted) this.#end("refused", HostError.of(error).message);
+      const { kind, message: reason } = HostError.of(error);
+      if (!dropped.aborted) this.#end(BACKUP_STEPS[kind] ?? "refused", reason);
     }
   }
 
@@ -88,7 +102,7 @@ export class Uploads {
   drop() {
     if (this.#current?.kind === "photo") {
       this.outbox.send({ do: "drop_photo", upload: this.#current.message.id }, this.#current.message.version);
-      keptPhoto.drop();
+      pendingPhoto.drop();
     }
     this.#current?.dropped.abort();
     this.#end("");
@@ -108,29 +122,32 @@ export class Uploads {
     this.show(step, { reason });
   }
 
-  /** @param {{ file: Blob }} photo @param {Message} message @param {AbortSignal} dropped @param {Function} [onDelay] */
+  /** @param {Photo} photo @param {Message} message @param {AbortSignal} dropped @param {Function} [onDelay] */
   async #deliver(photo, message, dropped, onDelay) {
     while (!dropped.aborted) {
       const sent = photo.file;
       try {
         // Taps made before the photo arrive before it.
         if (this.outbox.waiting.length) await Promise.race([this.outbox.refresh(), pause(RETRY_MS)]);
-        if (this.outbox.waiting.length) throw this.outbox.trouble;
+        if (this.outbox.waiting.length) throw this.outbox.error;
         const screen = await this.#attempt(photo, message, dropped);
         if (this.#current?.message === message) this.#current.hasArrived = true;
-        keptPhoto.drop();
+        pendingPhoto.drop();
         await this.outbox.refresh(screen);
         if (!dropped.aborted) this.#end("");
         return;
       } catch (error) {
         if (dropped.aborted || photo.file !== sent) continue;
         const { kind, message: reason } = HostError.of(error);
-        if (kind === "refused") {
-          keptPhoto.drop();
-          return this.#end("refused", reason);
+        if (kind === "too-large") photo.file = await nextSmaller(sent);
+        if (dropped.aborted || photo.file !== sent) continue;
+        if (kind === "refused" || kind === "too-large") {
+          pendingPhoto.drop();
+          return this.#end(kind, reason);
         }
         onDelay?.();
-        this.show(WAITING_STEPS[kind], { reason });
+        photo.isBlocked = kind === "blocked"; // Its progress is then hidden, so that Reload stays in place.
+        this.show(PHOTO_STEPS[kind], { reason });
         await pause(RETRY_MS);
       }
     }
@@ -139,8 +156,7 @@ export class Uploads {
   /**
    * On a fast link, sending the whole photo takes less time than shrinking it. So it sets off at
    * once, and gives way to a smaller copy only if that would still arrive first.
-   * @param {{ file: Blob, shrinking?: Promise<Blob> }} photo
-   * @param {Message} message @param {AbortSignal} dropped
+   * @param {Photo} photo @param {Message} message @param {AbortSignal} dropped
    */
   async #attempt(photo, message, dropped) {
     dropped.throwIfAborted();
@@ -153,7 +169,7 @@ export class Uploads {
       if (left < SHRUNK_BYTES) return;
       photo.shrinking ??= shrunk(file);
       const smaller = await photo.shrinking;
-      if (smaller.size >= left) return;
+      if (smaller.size >= left || photo.file !== file) return;
       photo.file = smaller;
       attempt.abort();
     }, SLOW_LINK_MS);
@@ -162,7 +178,8 @@ export class Uploads {
         left = file.size - sent;
         clearTimeout(watch);
         watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : READING_MS);
-        if (!attempt.signal.aborted) this.show(left ? "sending" : "reading", { sent: sent / file.size });
+        if (attempt.signal.aborted || photo.isBlocked) return;
+        this.show(left ? "sending" : "reading", { sent: sent / file.size });
       });
     } finally {
       clearTimeout(watch);

@@ -1,10 +1,11 @@
-// Python sends each screen as HTML. This shows it, and reports taps by the attributes that it has.
+// Python sends each screen as HTML. This shows it, and sends a tapped element's data attributes back.
 
 import { BackButton } from "./back-button.js";
 import { DoubleTaps } from "./double-taps.js";
 import { Focus, handleEditorKey } from "./keyboard.js";
 import { morphChildren } from "./morph.js";
 import { Outbox } from "./outbox.js";
+import { pendingPhoto } from "./pending-photo.js";
 import { sharePicture, shareText } from "./sharing.js";
 import { Uploads } from "./uploads.js";
 import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
@@ -78,9 +79,9 @@ export class View {
     if (html !== null) {
       const notice = this.root.querySelector(".notices .own");
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
-      this.focus.across(() => {
+      this.focus.preserveAcross(() => {
         morphChildren(this.#find(".screen"), fresh.content);
-        this.#cover();
+        this.#updateInert();
       });
       if (!notice?.isConnected) this.root.querySelector(".notices .own")?.scrollIntoView({ block: "nearest" });
       this.root.removeAttribute("data-copied");
@@ -92,24 +93,24 @@ export class View {
   }
 
   #showDelivery() {
-    const { waiting, trouble } = this.outbox;
+    const { waiting, error } = this.outbox;
     this.root.setAttribute("aria-busy", String(waiting.length > 0));
-    this.root.dataset.trouble = trouble?.kind ?? "";
-    this.#find(".trouble .reason").textContent = trouble?.message ?? "";
+    this.root.dataset.deliveryError = error?.kind === "too-large" ? "blocked" : (error?.kind ?? "");
+    this.#find(".delivery-error .reason").textContent = error?.message ?? "";
     this.#find(".typed-ahead").textContent = waiting.map(({ echo }) => echo).join("");
   }
 
   /** @param {string} step @param {{ sent?: number, reason?: string }} details */
   #showStep(step, { sent = 0, reason = "" } = {}) {
-    this.focus.across(() => {
+    this.focus.preserveAcross(() => {
       this.root.dataset.busy = step;
-      this.#cover();
+      this.#updateInert();
     });
     this.#find(".meter").style.setProperty("--sent", `${100 * sent}%`);
     for (const line of this.root.querySelectorAll(".overlay .reason")) line.textContent = reason;
   }
 
-  #cover() {
+  #updateInert() {
     this.#find(".frame").inert = Boolean(this.root.dataset.busy || this.root.querySelector(".dialog"));
   }
 
@@ -146,6 +147,8 @@ export class View {
       const photo = fetch(new URL("../example.jpg", import.meta.url)).then((response) => response.blob());
       this.uploads.sendPhoto(photo, this.#versionAt());
     },
+    // The whole window, since a sign-in page refuses to be shown in the Streamlit app's frame.
+    reload: () => pendingPhoto.settled().then(() => top?.location.reload()),
     sharePicture: () => sharePicture(this.#find(".poster")),
     shareText: async () => this.root.toggleAttribute("data-copied", await shareText(this.#find(".shared-text"))),
   };
@@ -185,7 +188,6 @@ export class View {
 
   /** @param {KeyboardEvent} event @param {ShadowRoot} shadow */
   #typed(event, shadow) {
-    event.stopPropagation(); // A host may have hotkeys of its own.
     if (event.repeat && event.key === "Enter") event.preventDefault();
     else if (event.key === "Escape") this.#goBack();
     else handleEditorKey(event, shadow, (key, fields) => this.#report(key, fields));
@@ -223,7 +225,7 @@ export class View {
       card.classList.toggle("lit", place in places);
       for (const how of ["played", "better"]) card.classList.toggle(how, places[place] === how);
     }
-    // On a phone held sideways there is no room to pin it.
+    // On a phone held sideways the board is not pinned, and may have scrolled out of view.
     if (line) this.root.querySelector(".pinned .board")?.scrollIntoView({ block: "nearest" });
   }
 

@@ -1,10 +1,10 @@
 // The photo that has not yet arrived, kept in the browser so that it survives a reload.
 
-import { OWN_NAME } from "./keeping.js";
+import { OWN_NAME } from "./local-storage.js";
 
 /**
  * As bytes, since a private window in WebKit stores no Blob. The first release kept `file` instead.
- * @typedef {{ message: import("./host.js").Message, bytes: ArrayBuffer, file?: Blob }} KeptPhoto
+ * @typedef {{ message: import("./host.js").Message, bytes: ArrayBuffer, file?: Blob }} PendingPhoto
  */
 
 const STORE = "photos";
@@ -38,9 +38,11 @@ function request(ask) {
   return lastRequest;
 }
 
-export const keptPhoto = {
-  get: () => /** @type {Promise<KeptPhoto | undefined>} */ (request((store) => store.get(KEY))),
-  /** @param {KeptPhoto} photo */
+export const pendingPhoto = {
+  get: () => /** @type {Promise<PendingPhoto | undefined>} */ (request((store) => store.get(KEY))),
+  /** @param {PendingPhoto} photo */
   put: (photo) => request((store) => store.put(photo, KEY)),
+  /** Resolves when every request so far has ended. */
+  settled: () => lastRequest,
   drop: () => request((store) => store.delete(KEY)),
 };

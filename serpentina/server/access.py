@@ -1,8 +1,7 @@
-"""Decides who gets in. Every page, upload, photo and websocket passes through here."""
+"""Access control. Every request passes through here, those for Streamlit's routes included."""
 
 import re
 import secrets
-from collections.abc import Mapping
 from hashlib import sha256
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -12,28 +11,21 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from serpentina.server.client import DEVICE_COOKIE, NO_DEVICE, Client
 from serpentina.server.documents import rendered
-from serpentina.words import Language, Words
+from serpentina.words import Words
 
-KEY_COOKIE, DEVICE_COOKIE = "serpentina_key", "serpentina_device"
+KEY_COOKIE = "serpentina_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; "
-        "connect-src 'self' blob: ws://{host} wss://{host}; frame-ancestors 'none'"
+        "connect-src 'self' blob: data: ws://{host} wss://{host}; frame-ancestors 'self'"
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-Serpentina": "1",  # By this the page tells our answers from a proxy's.
 }
-
-
-def device_of(cookies: Mapping[str, str]) -> str:
-    device = cookies.get(DEVICE_COOKIE, "")
-    return device if re.fullmatch("[0-9a-f]{24}", device) else "without cookies"
-
-
-def language_of(headers: Mapping[str, str]) -> Language:
-    return Language.of_browser(headers.get("accept-language"))
 
 
 def is_loopback(host: str | None) -> bool:
@@ -43,7 +35,9 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-class Gate:
+class AccessControl:
+    """With a key, admits whoever has it. Without one, admits only this computer."""
+
     def __init__(self, app: ASGIApp, key: str | None) -> None:
         self.app, self.key = app, key
 
@@ -57,8 +51,9 @@ class Gate:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})  # The client sees a 403.
         else:
-            page = rendered("refused", Words(language_of(request.headers)), reason=refusal)
-            await HTMLResponse(page, 401 if refusal == "key" else 403)(scope, receive, send)
+            page = rendered("refused", Words(Client.of(request).language), reason=refusal)
+            response = HTMLResponse(page, 401 if refusal == "key" else 403, _headers(request))
+            await response(scope, receive, send)
 
     def _refusal(self, request: HTTPConnection) -> str | None:
         host = request.headers.get("host", "")
@@ -77,7 +72,7 @@ class Gate:
             expected = _digest(self.key).encode()
             fits = any(secrets.compare_digest(one.encode(), expected) for one in offered)
             return None if fits else "key"
-        # The name matters too: another site can point its own name at this machine.
+        # The host's name is checked too, against DNS rebinding.
         client = request.client.host if request.client else None
         return None if is_loopback(client) and is_loopback(hostname) else "local"
 
@@ -85,10 +80,10 @@ class Gate:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                host = re.sub(r"[^\w.:\[\]-]", "", request.headers.get("host", ""))
-                headers.update({name: text.format(host=host) for name, text in HEADERS.items()})
-                headers.setdefault("Cache-Control", "no-cache")  # Or an upgrade would mix scripts.
-                if request.scope["path"] == "/":
+                headers.update(_headers(request))
+                # Or a browser would mix cached scripts with new ones after an upgrade.
+                headers.setdefault("Cache-Control", "no-cache")
+                if headers.get("Content-Type", "").startswith("text/html"):
                     for cookie in self._cookies(request):
                         headers.append("Set-Cookie", cookie)
             await send(message)
@@ -96,16 +91,21 @@ class Gate:
         return sending
 
     def _cookies(self, request: HTTPConnection) -> list[str]:
-        device = device_of(request.cookies)
-        values = {DEVICE_COOKIE: device if device.isalnum() else secrets.token_hex(12)}
+        device = Client.of(request).device
+        values = {DEVICE_COOKIE: secrets.token_hex(12) if device == NO_DEVICE else device}
         if self.key:
-            # Cookies know no ports, so each server on one computer needs a name of its own.
+            # Servers on different ports of one computer share cookies, so each key has a name.
             values[f"{KEY_COOKIE}_{_digest(_digest(self.key))[:8]}"] = _digest(self.key)
         secure = "; Secure" * (request.scope["scheme"] == "https")
         return [
             f"{name}={value}; Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"
             for name, value in values.items()
         ]
+
+
+def _headers(request: HTTPConnection) -> dict[str, str]:
+    host = re.sub(r"[^\w.:\[\]-]", "", request.headers.get("host", ""))
+    return {name: text.format(host=host) for name, text in HEADERS.items()}
 
 
 def _digest(key: str) -> str:

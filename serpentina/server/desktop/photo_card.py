@@ -1,0 +1,96 @@
+"""One result on the Photos page: the detections, the table to correct, and the explained score."""
+
+from collections.abc import Iterable
+from uuid import uuid4
+
+import streamlit as st
+
+from scoring import Card, Runs, Score, score
+from scoring.cards import DECK
+from scoring.table import CELLS, COLUMNS
+from serpentina.screens import Screens
+from serpentina.server.desktop import table
+from serpentina.server.desktop.context import PageContext
+from serpentina.server.desktop.results import PhotoResult
+from serpentina.storage.deal import Deal
+from serpentina.storage.errors import StorageError
+from serpentina.words import Words
+
+
+def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
+    words = context.words
+    with st.container(border=True):
+        st.text(result.title)  # Not Markdown, since the user chose the name.
+        if not result.annotated:
+            st.error(result.note(words), icon=":material/error:")
+            return
+        photo, findings = st.columns(2, gap="medium")
+        photo.image(result.annotated, width="stretch", alt=words("photos.detections"))
+        with findings:
+            if note := result.note(words):
+                st.warning(note, icon=":material/warning:")
+            if result.deal and not result.problem:
+                _board(result, result.deal, words)
+                if cards := result.deal.table:
+                    _score(score(cards, runs), bool(result.deal.scored(runs).open_doubts), words)
+            if result.deal:
+                _send_button(result, result.deal.scored(runs), context)
+
+
+def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
+    """Each card is a menu of the whole deck, with the detector's next guesses on top."""
+    with st.grid(COLUMNS, wrap=False, min_column_width=40, gap="xsmall"):
+        for cell, (card, spot) in enumerate(zip(deal.cards, deal.spots, strict=True)):
+            guesses = [*filter(None, [card]), *(spot.candidates if spot else ())]
+            chosen = st.menu_button(
+                _card_label(card, cell in deal.unsure),
+                list(dict.fromkeys([*guesses, *sorted(DECK)])),
+                format_func=lambda option: _coloured([option]),
+                width="stretch",
+                key=f"card-{result.number}-{CELLS[cell].row + 1}-{CELLS[cell].column + 1}",
+            )
+            if chosen:
+                result.deal = deal.with_card(cell, chosen)
+                st.rerun()
+    st.caption(words("photos.how_to_correct"))
+
+
+def _card_label(card: Card | None, is_unsure: bool) -> str:
+    if card and not is_unsure:
+        return f"**{_coloured([card])}**"
+    return f":orange-background[:orange[**{card.pretty if card else ''}?**]]"
+
+
+def _score(scored: Score, is_in_doubt: bool, words: Words) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(words.points(scored.total), anchor=False, width="content")
+        if is_in_doubt:
+            st.badge(words("photos.in_doubt"), color="orange")
+    lines = [
+        (words.name_of(found), _coloured(found.cards), f"**+{found.points}**")
+        for found in scored.combinations
+    ]
+    if lines:
+        st.table(lines, border="horizontal", hide_index=True, hide_header=True)
+    else:
+        st.markdown(words("deal.nothing"))
+    if scored.near_misses:
+        with st.expander(words("deal.near_misses")):
+            for miss in scored.near_misses:
+                st.markdown(f"{_coloured(miss.cards)} &nbsp; {words.name_of(miss)}")
+
+
+def _send_button(result: PhotoResult, deal: Deal, context: PageContext) -> None:
+    label = context.words("photos.place_by_hand" if result.problem else "photos.send")
+    if st.button(label, type="primary", icon=":material/send:", key=f"send-{result.number}"):
+        screens = Screens(context.services.database)
+        try:
+            screens.submit_deal(context.client.device, uuid4().hex, deal, result.jpeg)
+        except StorageError as error:
+            st.text(context.words.error(error))  # Not Markdown, since it holds a path.
+        else:
+            st.switch_page(context.pages[table.PATH])
+
+
+def _coloured(cards: Iterable[Card]) -> str:
+    return " ".join(f":red[{card.pretty}]" if card.suit.is_red else card.pretty for card in cards)

@@ -1,0 +1,88 @@
+"""What the Photos page keeps of each photo, and the files that it offers for download."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring import Runs
+from scoring.errors import InputError
+from scoring.table import COLUMNS
+from serpentina.screens.deal.scans import Scan
+from serpentina.screens.errors import in_words
+from serpentina.server.desktop.context import Services
+from serpentina.server.scanning import has_cards, why_no_table, with_detections
+from serpentina.storage import photos
+from serpentina.storage.deal import Deal
+from serpentina.words import Words
+
+CSV_COLUMNS = ("photo", "points", "runs", "cards", "note")
+
+
+@dataclass
+class PhotoResult:
+    number: int
+    name: str
+    problem: InputError | None = None  # Why it has no table.
+    deal: Deal | None = None  # If any card was found. It has the player's corrections.
+    jpeg: bytes = b""  # The reduced photo that goes to a match.
+    annotated: bytes = b""  # The same, with what the detector found drawn on it.
+
+    @classmethod
+    def read(cls, number: int, name: str, content: bytes, services: Services) -> "PhotoResult":
+        try:
+            with services.spool.claim(content) as photo:
+                return cls._of_scan(number, name, services.scanner.submit(photo).result())
+        except Exception as error:  # One bad file must not stop the others.
+            problem = in_words(error, "A photo could not be read.")
+            return cls(number, name, _without_traceback(problem))
+
+    @classmethod
+    def _of_scan(cls, number: int, name: str, scan: Scan) -> "PhotoResult":
+        deal = scan.as_deal(photos.id_of(scan.jpeg), []) if has_cards(scan) else None
+        return cls(number, name, why_no_table(scan), deal, scan.jpeg, with_detections(scan))
+
+    @property
+    def title(self) -> str:
+        """It starts with the number, so no spreadsheet takes a file's name for a formula."""
+        return f"{self.number} · {self.name}"
+
+    def note(self, words: Words) -> str:
+        """What the player should look at. Empty if there is nothing."""
+        if self.problem:
+            return words.error(self.problem)
+        if self.deal and (missing := self.deal.cards.count(None)):
+            return words("photos.missing", count=missing)
+        if self.deal and self.deal.unsure:
+            return words("photos.unsure", count=len(self.deal.unsure))
+        return ""
+
+
+def _without_traceback(error: InputError) -> InputError:
+    """A traceback would keep the file's bytes and pixels in memory."""
+    return InputError(error.code, **error.facts)
+
+
+def as_csv(results: Sequence[PhotoResult], runs: Runs, words: Words) -> bytes:
+    file = io.StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(CSV_COLUMNS)
+    for result in sorted(results, key=lambda result: result.number):
+        deal = result.deal.scored(runs) if result.deal and not result.problem else None
+        names = [str(card or "?") for card in deal.cards] if deal else []
+        cards = " / ".join(" ".join(row) for row in (names[:COLUMNS], names[COLUMNS:]) if row)
+        writer.writerow([result.title, deal and deal.points, runs, cards, result.note(words)])
+    return file.getvalue().encode("utf-8-sig")
+
+
+def as_zip(results: Sequence[PhotoResult], runs: Runs, words: Words) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("results.csv", as_csv(results, runs, words))
+        for result in results:
+            if result.annotated:
+                stem = re.sub(r"[^\w-]", "_", result.name.rsplit(".", 1)[0])[:100]
+                archive.writestr(f"{result.number}-{stem}.jpg", result.annotated)
+    return file.getvalue()

@@ -1,0 +1,81 @@
+"""Reads uploaded photos. This is the server's only use of `vision`."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+
+from scoring.errors import InputError
+from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
+from vision.draw import annotated, as_jpeg
+from vision.errors import PhotoError, PhotoProblem
+from vision.networks import finished
+from vision.photo import open_photo
+from vision.picture import MAX_MEGABYTES, MEGA, Picture
+from vision.reading import SeenCard, survey
+from vision.runtime import SHIPPED_NETWORKS
+
+MAX_PHOTO_MEGABYTES = MAX_MEGABYTES
+
+
+class Scanner:
+    """Reads one photo at a time, in the order of arrival, so that their memory never adds up."""
+
+    def __init__(self) -> None:
+        self._queue = ThreadPoolExecutor(1)
+
+    def submit(self, photo: Path | bytes) -> Future[Scan]:
+        return self._queue.submit(scan, photo)
+
+
+def load_networks() -> None:
+    with suppress(InputError):  # The player is told of it when a photo needs them.
+        SHIPPED_NETWORKS.load_all()
+
+
+def check_photo_size(size: int) -> None:
+    if size > MAX_MEGABYTES * MEGA:
+        raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_MEGABYTES)
+
+
+def scan(source: Path | bytes) -> Scan:
+    photo = open_photo(source)
+    with ThreadPoolExecutor(1) as beside:
+        stored = beside.submit(_stored_copy, photo)
+        return Scan(finished(survey(photo, SHIPPED_NETWORKS)), *stored.result())
+
+
+def why_no_table(scan: Scan) -> InputError | None:
+    return scan.survey.refusal
+
+
+def has_cards(scan: Scan) -> bool:
+    return bool(scan.survey.glimpses)
+
+
+def with_detections(scan: Scan) -> bytes:
+    """The stored copy as a JPEG, with each card's outline, name and confidence drawn on it."""
+    if not has_cards(scan):
+        return scan.jpeg
+    if why_no_table(scan):
+        cards, strays = scan.survey.cards(), []
+    else:
+        reading = scan.survey.reading()
+        cards, strays = list(filter(None, reading.cells)), list(reading.strays)
+
+    def scaled(seen: SeenCard) -> SeenCard:
+        corners = tuple((x * scan.scale, y * scan.scale) for x, y in seen.corners)
+        return replace(seen, corners=corners)
+
+    cards, strays = list(map(scaled, cards)), list(map(scaled, strays))
+    return annotated(open_photo(scan.jpeg), cards, strays, confidences=True)
+
+
+def _stored_copy(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
+    share = min(1, STORED_SIDE / max(photo.size))
+    # It shrinks so little that interpolating looks as good as averaging, and is far faster.
+    small = cv2.resize(photo.pixels, None, fx=share, fy=share, interpolation=cv2.INTER_LINEAR)
+    scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
+    return as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale
