@@ -70,6 +70,11 @@ class Server:
         """As printed at the start, with the key if there is one."""
         return str(re.findall(r"http://127\S+", self.output)[0])
 
+    @property
+    def play_link(self) -> str:
+        """The plain page, which a computer gets only by asking for it."""
+        return self.link.replace(f"{self.origin}/", f"{self.origin}/play")
+
     __enter__ = start
 
     def __exit__(self, *_: object) -> None:
@@ -84,7 +89,7 @@ class Site:
     def __init__(self, root: Path) -> None:
         self.root, self.folder, self.port = root, root / self.PATH, free_port()
         self.origin = f"http://127.0.0.1:{self.port}"
-        self.link = f"{self.origin}/{self.PATH}/"
+        self.link = self.play_link = f"{self.origin}/{self.PATH}/"
         self.asked: list[str] = []
 
     @classmethod
@@ -133,6 +138,19 @@ def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> P
     page.goto(link)
     page.wait_for_selector(".app main", timeout=60_000)
     return page
+
+
+def first_load_bytes(browser: Browser, link: str) -> int:
+    """All that a new phone receives, headers included, until its first poll is answered."""
+    with browser.new_context(**PHONE) as context:  # type: ignore[arg-type]
+        page, sizes = context.new_page(), []
+        network = context.new_cdp_session(page)
+        network.on("Network.loadingFinished", lambda one: sizes.append(one["encodedDataLength"]))
+        network.send("Network.enable")
+        page.goto(link)
+        page.wait_for_selector(".app main")
+        page.evaluate("serpentina.outbox.refresh()")
+    return int(sum(sizes))
 
 
 def open_profile(playwright: Playwright, folder: Path, **device: Any) -> BrowserContext:

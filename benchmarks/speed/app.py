@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.measuring import Figure, milliseconds, phone_photo
-from tests.harness import PHONE, Server, open_app, start_browser
+from tests.harness import Server, first_load_bytes, open_app, start_browser
 from vision import read_table
 
 ROUNDS, AFTER_A_DOUBLE_TAP_MS = 15, 420
@@ -28,15 +28,16 @@ def measure(scratch: Path) -> Iterator[Figure]:
     photo = phone_photo(scratch)
     with sync_playwright() as playwright, Server(scratch) as server:
         browser = start_browser(playwright)
-        yield Figure("App: first load, on the wire", _first_load(browser, server.link), "kB", 1000)
-        page = open_app(browser, server.link)
+        kilobytes = first_load_bytes(browser, server.play_link) / 1000
+        yield Figure("App: first load, on the wire", kilobytes, "kB", 120)
+        page = open_app(browser, server.play_link)
         rounds = [(*waits(page, photo), _reading(page, photo)) for _ in range(ROUNDS)]
         upload, correction, reading = map(median, zip(*rounds, strict=True))
         yield Figure("App: 12-megapixel photo to score on screen", upload, "ms", 1500)
         yield Figure(f"… against the warm reading, {reading:.0f} ms", upload / reading, "×", 3)
         yield Figure("App: a correction", correction, "ms", 300)
-        follower = open_app(browser, server.link)
-        delays = list(_delays(open_app(browser, server.link), follower))
+        follower = open_app(browser, server.play_link)
+        delays = list(_delays(open_app(browser, server.play_link), follower))
         yield Figure(
             "App: until a second phone shows a deal, slowest of 7", max(delays), "ms", 2000
         )
@@ -46,24 +47,6 @@ def _reading(page: Page, photo: Path) -> float:
     """Once the browser has come to rest, and straight after another reading."""
     page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
     return [milliseconds(read_table, photo) for _ in range(2)][-1]
-
-
-def _first_load(browser: Browser, link: str) -> float:
-    with browser.new_context(**PHONE) as context:  # type: ignore[arg-type]
-        page, sizes = context.new_page(), []
-        network = context.new_cdp_session(page)
-        network.on(
-            "Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"])
-        )
-        network.on(
-            "Network.webSocketFrameReceived",
-            lambda event: sizes.append(len(event["response"]["payloadData"])),
-        )
-        network.send("Network.enable")
-        page.goto(link)
-        page.wait_for_selector(".app main")
-        page.wait_for_timeout(2000)
-    return float(sum(sizes)) / 1000
 
 
 def waits(page: Page, photo: Path) -> tuple[float, float]:

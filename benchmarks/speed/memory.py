@@ -1,4 +1,4 @@
-"""The peak memory of `serpentina score` on the largest picture that each format may hold."""
+"""The peak memory of `serpentina score` and of the server, on the largest photos and on many."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +10,14 @@ from typing import Any
 
 import pillow_heif
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
-from benchmarks.speed.measuring import EXAMPLE, SCORE, Figure, cold_run, post
-from tests.harness import Server
+from benchmarks.speed.measuring import EXAMPLE, SCORE, Figure, cold_run, phone_photo, post
+from tests.harness import Server, start_browser
 from vision.photo import LIMITS, MAX_BUFFERED_SAMPLES
 from vision.picture import MEGA
 
-AT_ONCE = 10
+AT_ONCE, DROPPED = 10, 50
 FORMS: list[tuple[str, str, dict[str, Any]]] = [
     ("JPEG", "RGB", {}),
     ("JPEG", "RGB", {"progressive": True}),
@@ -44,6 +45,22 @@ def measure(scratch: Path) -> Iterator[Figure]:
     with Server(scratch) as server, ThreadPoolExecutor(AT_ONCE) as phones:
         contents = [file.read_bytes() for file in islice(cycle(files), AT_ONCE)]
         list(phones.map(partial(post, server, "photo"), contents))
-        status = Path(f"/proc/{server.process.pid}/status").read_text()
-    peak = int(status.split("VmHWM:")[1].split()[0]) * 1.024 / 1000
+        peak = _peak_megabytes(server)
     yield Figure(f"Peak memory: the server, with {AT_ONCE} such files at once", peak, "MB", 1200)
+    yield photos_page(scratch)
+
+
+def photos_page(scratch: Path) -> Figure:
+    photo = phone_photo(scratch)
+    with Server(scratch) as server, sync_playwright() as playwright:
+        page = start_browser(playwright).new_page()
+        page.goto(f"{server.origin}/photos")
+        page.set_input_files("input[type=file]", [photo] * DROPPED)
+        page.get_by_text(f"{DROPPED} photos").wait_for(timeout=600_000)
+        name = f"Peak memory: the server, with {DROPPED} 12-megapixel photos dropped on Photos"
+        return Figure(name, _peak_megabytes(server), "MB", 1200)
+
+
+def _peak_megabytes(server: Server) -> float:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1.024 / 1000

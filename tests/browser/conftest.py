@@ -9,14 +9,20 @@ from tests.harness import Server, Site, find_browser, open_app, start_browser, w
 
 # To the browser this name is no loopback, so its pages lack all that needs a secure context.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
+MAIN_FLOW = "test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http"
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
 def pytest_generate_tests(metafunc):
-    """A test runs against both editions, unless it asks for the server or the site itself."""
+    """A test runs against both editions, unless it asks for the server or the site itself.
+
+    The pocket edition takes seconds to start, so its turn at a shared test is marked as slow.
+    """
     if "edition" in (names := metafunc.fixturenames):
         asked = [edition for edition in ("server", "site") if edition in names]
-        metafunc.parametrize("edition", asked or ["server", "site"], indirect=True)
+        is_main_flow = metafunc.function.__name__ == MAIN_FLOW
+        both = ["server", pytest.param("site", marks=() if is_main_flow else pytest.mark.slow)]
+        metafunc.parametrize("edition", asked or both, indirect=True)
 
 
 @pytest.fixture(scope="package")
@@ -62,7 +68,7 @@ def join(browser, edition):
     players = []
 
     def opened(host="127.0.0.1", **device):
-        link = edition.link.replace("127.0.0.1", host)
+        link = edition.play_link.replace("127.0.0.1", host)
         players.append(Player(open_app(browser, link, **device)))
         if isinstance(edition, Site):
             wait_for_python(players[-1].page)

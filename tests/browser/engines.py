@@ -14,6 +14,7 @@ from selenium import webdriver
 from selenium.webdriver.webkitgtk.options import Options
 from selenium.webdriver.webkitgtk.service import Service
 
+from tests.browser.players import SKIP_A_SECOND
 from tests.harness import free_port
 
 PATIENCE_SECONDS = 90
@@ -53,8 +54,8 @@ class Tab:
             const box = found.getBoundingClientRect();
             return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)]"""
         self._click(*self.until(selector, middle))
-        time.sleep(0.45)  # Or the next would be half of a double tap.
         self.until(".screen", "return found.parentNode.getAttribute('aria-busy') === 'false'")
+        self.run(SKIP_A_SECOND)
 
     def photograph(self, file):
         self._give_file(self.until("input[name=file]", "return found"), str(file))

@@ -5,17 +5,25 @@ from playwright.sync_api import expect
 from tests.pictures import EXAMPLE_PHOTO
 
 expect.set_options(timeout=60_000)  # Generous: these tests check what happens, never how fast.
-AFTER_A_DOUBLE_TAP_MS = 420
+# The page ignores a tap that follows another too quickly. Instead of sleeping, a test dates all
+# later clicks a second further on.
+SKIP_A_SECOND = """
+if (!window.skipped) window.addEventListener("click", (event) => {
+    Object.defineProperty(event, "timeStamp", { value: event.timeStamp + window.skipped });
+}, true);
+window.skipped = (window.skipped ?? 0) + 1000;
+"""
 
 
 class Player:
-    def __init__(self, page):
-        self.page, self.script_errors = page, []
+    def __init__(self, page, frame=None):
+        """`frame` holds the screens, if they are embedded in the page."""
+        self.page, self.frame, self.script_errors = page, frame or page, []
         self.has_touch = page.evaluate("navigator.maxTouchPoints > 0")
         page.on("pageerror", lambda error: self.script_errors.append(error))
 
     def __getitem__(self, selector):
-        return self.page.locator(f".app {selector}")
+        return self.frame.locator(f".app {selector}")
 
     def button(self, name):
         scope = self[".dialog"] if self[".dialog"].count() else self[""]
@@ -26,7 +34,11 @@ class Player:
         target = self.button(target) if isinstance(target, str) else target
         target.tap() if self.has_touch else target.click()
         self.settle()
-        self.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+        self.pause()
+
+    def pause(self):
+        """So that the next tap is not taken for half of a double tap."""
+        self[""].evaluate(f"() => {{ {SKIP_A_SECOND} }}")
 
     def settle(self):
         expect(self[""]).to_have_attribute("aria-busy", "false")

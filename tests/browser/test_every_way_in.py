@@ -5,7 +5,8 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import LAPTOP, PHONE, ROOT
+from tests.browser.players import Player
+from tests.harness import LAPTOP, PHONE, ROOT, first_load_bytes, open_app
 from tests.pictures import example, saved, without
 from tests.tables import REVOKED
 
@@ -15,6 +16,8 @@ LINES_OF_TEXT = """(element) => {
     return range.getClientRects().length;
 }"""
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+MAC_SAFARI = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Version/18.4 Safari/605.1.15"
+IPAD_WITH_A_TRACKPAD = "Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })"
 # What Safari 16.4, Chrome 112 or Firefox 112 lacks.
 OLDER_BROWSER = """
 const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
@@ -28,11 +31,6 @@ for (const [owner, names] of [
     [Element.prototype, "checkVisibility ariaPressed"], [HTMLElement.prototype, "showPopover"],
     [RegExp.prototype, "unicodeSets"], [Map.prototype, "getOrInsert getOrInsertComputed"],
 ]) for (const name of names.split(" ")) delete owner[name];
-const refuseV = (Native, given) => {
-    if (String(given[1] ?? "").includes("v")) throw new SyntaxError("Invalid flags");
-    return new Native(...given);
-};
-window.RegExp = new Proxy(RegExp, { construct: refuseV, apply: (N, _, all) => refuseV(N, all) });
 """
 
 
@@ -44,6 +42,29 @@ def test_a_browser_of_early_2023_plays_a_deal(join):
     expect(ana[".board .lit"]).to_have_count(2)
     ana.tap("Record 14 for Ana")
     ana.sees_totals(14, 0)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "device"),
+    [
+        ("", PHONE),
+        ("", LAPTOP | {"user_agent": MAC_SAFARI, "has_touch": True}),
+        (IPAD_WITH_A_TRACKPAD, LAPTOP | {"user_agent": MAC_SAFARI}),
+        (OLDER_BROWSER, LAPTOP),
+    ],
+    ids=["phone", "iPad", "iPad with a trackpad", "older laptop"],
+)
+def test_an_old_link_and_its_cookies_lead_to_the_plain_page(browser, server, prelude, device):
+    ana = Player(open_app(browser, server.link, prelude, **device))
+    with ana.page.context:
+        ana.start_match()
+        ana.page.goto(server.origin)
+        ana.sees_totals(0, 0)
+        assert ana.page.url == f"{server.origin}/"
+
+
+def test_the_plain_page_is_small(browser, server):
+    assert 10_000 < first_load_bytes(browser, server.play_link) <= 120_000
 
 
 def test_the_styles_need_nothing_newer():

@@ -6,11 +6,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.players import AFTER_A_DOUBLE_TAP_MS
 from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.tables import EXAMPLE, EXAMPLE_CARDS
 
-STREAMLIT_GIVES_UP_MS = 7000
 BAD_LINK = """(link) => {
     const send = fetch, pause = () => new Promise((resolve) => setTimeout(resolve, 250));
     window.link = link;
@@ -66,16 +64,16 @@ def test_a_half_corrected_deal_survives_a_refresh_and_a_restart(ana, server):
     ana.sees_totals(5, 12)
 
 
-def test_a_tap_made_long_into_an_outage_arrives_later(ana, server):
+def test_a_tap_made_during_an_outage_arrives_later(ana, server):
     ana.start_match()
     ana.photograph()
     server.kill()
-    ana.page.wait_for_timeout(STREAMLIT_GIVES_UP_MS)
-    ana[".record"].tap()
     expect(ana[".when-offline"]).to_be_visible()
+    ana[".record"].tap()
+    expect(ana[""]).to_have_attribute("aria-busy", "true")
     server.start()
     ana.sees_totals(14, 0)
-    expect(ana[".trouble"]).to_be_hidden()
+    expect(ana[".delivery-error"]).to_be_hidden()
 
 
 def test_taps_wait_through_a_new_key(ana, server):
@@ -117,13 +115,11 @@ def test_what_cannot_be_stored_stays_in_the_page_with_the_reason(ana, server, wh
 
 
 def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
-    stalled = []
-    ana.page.route("**/api/photo", lambda route: stalled.append(route.request.headers))
-    ana.send()
-    while not stalled:
-        ana.page.wait_for_timeout(50)
+    ana.page.route("**/api/photo", lambda _: None)
+    with ana.page.expect_request("**/api/photo") as stalled:
+        ana.send()
     ana.tap("Drop this photo")
-    late = {"X-Message": stalled[0]["x-message"]}
+    late = {"X-Message": stalled.value.headers["x-message"]}
     photo = EXAMPLE_PHOTO.read_bytes()
     assert ana.page.request.post(f"{server.origin}/api/photo", headers=late, data=photo).ok
     ana.page.unroute_all(behavior="ignoreErrors")
@@ -144,7 +140,7 @@ def test_a_file_that_cannot_be_read_says_so_and_can_be_picked_again(ana, tmp_pat
     gone.unlink()
     ana.page.evaluate("handOver()")
     expect(ana[".when-unreadable"]).to_be_visible()
-    ana.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    ana.pause()
     ana.send(button="[data-local=pickAgain]")
     expect(ana[".total"]).to_have_text("14")
 
@@ -195,7 +191,7 @@ def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
     ana.tap("Type the cards")
     ana["textarea"].fill(EXAMPLE)
     ana.page.touchscreen.tap(180, 620)
-    ana.page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
+    ana.pause()
     ana.tap("Count")
     expect(ana[".total"]).to_have_text("14")
 
@@ -212,7 +208,7 @@ def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
     for player in (ana, boris):
         expect(player[".shutter"]).to_be_visible()
         player.sees_totals(14, 0)
-    ana.page.wait_for_timeout(400)
+    ana.pause()
     ana.enter_points(3)
     boris.sees_totals(14, 3)
 

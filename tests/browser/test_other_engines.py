@@ -7,6 +7,8 @@ from tests.browser.engines import firefox, webkit
 from tests.harness import Server
 from tests.pictures import EXAMPLE_PHOTO, example
 
+pytestmark = pytest.mark.slow
+
 # Uploads stall until the page is loaded again, so the photo is shrunk if it can be, and waits.
 STALL_UPLOADS = """XMLHttpRequest.prototype.send = function (body) {
     this.abort = () => this.onloadend();
@@ -20,7 +22,7 @@ PROCESS_LOST = ["Could not parse script result", "page crash"]
 def test_photo_correction_record_and_reload(engine, tmp_path):
     example().resize((4000, 3000)).save(photo := tmp_path / "photo.jpg", quality=100)
     with Server(tmp_path, SERPENTINA_KEY="a key for the tests") as server, engine(tmp_path) as tab:
-        tab.go(server.link)
+        tab.go(server.play_link)
         tab.tap("[data-dialog=new_match]")
         for field, name in (("first", "Ana"), ("second", "Boris")):
             tab.until(f"[name={field}]", f"return found.value = '{name}'")
@@ -31,7 +33,7 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.until(".when-waiting")
         # WebKit shrinks the photo. Firefox must not, since that would make stripes of it.
         assert len(set(tab.run("return window.sent"))) == (2 if engine is webkit else 1)
-        tab.go(server.link)
+        tab.go(server.play_link)
         tab.sees(".total", "14")
 
         tab.tap(".board [data-card='8S']")
@@ -41,7 +43,7 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.tap("[data-keys=s]")
         tab.sees(".total", "12")
         tab.tap(".record")
-        tab.go(server.link)
+        tab.go(server.play_link)
         tab.sees(".sum", "12")
     assert "Traceback" not in server.output
 

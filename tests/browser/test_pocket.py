@@ -16,7 +16,15 @@ from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.serpentina.phones import sheets, stored_photos
 from tests.tables import EXAMPLE_CARDS
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = ROOT / "tests" / "serpentina" / "storage" / "samples"
+HAS_STORED_THE_PHOTO = """() => {
+    import("./screens/static/scripts/pending-photo.js")
+        .then(({ pendingPhoto }) => pendingPhoto.get())
+        .then((photo) => { window.stored ||= Boolean(photo); });
+    return window.stored;
+}"""
 # Each runs in Python's worker.
 WATCH_WRITES = """() => {
     const files = FileSystemSyncAccessHandle.prototype, { write } = files;
@@ -120,7 +128,7 @@ def test_a_photo_taken_during_an_interrupted_download_is_read_when_that_ends(bro
     expect(ana.note("interrupted")).to_be_visible()
     ana.send()
     expect(ana[".sending"]).to_have_css("opacity", "1")
-    ana.page.wait_for_timeout(1000)
+    ana.page.wait_for_function(HAS_STORED_THE_PHOTO)
     ana.page.reload()
     expect(ana.note("interrupted")).to_be_visible()
     assert 0.5 < ana.page.locator("progress").evaluate("bar => bar.value") < 1
@@ -189,7 +197,7 @@ def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos
     in_python(ana, WATCH_WRITES)
     in_python(ana, "self.isFull = true")
     ana[".record"].tap()
-    expect(ana[".trouble"]).to_contain_text("storage is full")
+    expect(ana[".delivery-error"]).to_contain_text("storage is full")
     ana.sees_totals(0, 0)
     in_python(ana, "self.isFull = false")
     ana.sees_totals(14, 0)

@@ -12,15 +12,14 @@ def test_a_browser_without_the_key_is_told_what_to_do(browser, server):
         assert page.goto(server.origin).status == 200
 
 
-def test_the_page_asks_no_other_host_and_shows_no_developer_menu(ana, edition):
+def test_the_page_asks_no_other_host_and_opens_no_websocket(ana, edition):
     asked = []
     ana.page.context.on("request", lambda request: asked.append(request.url))
-    ana.page.on("websocket", lambda socket: asked.append(socket.url.replace("ws", "http", 1)))
+    ana.page.on("websocket", lambda socket: asked.append(socket.url))
     ana.page.on("console", lambda note: "Content Security" in note.text and asked.append(note.text))
     ana.page.reload()
     ana.photograph()
     for tab in ("sheet", "matches", "rules", "phone"):
         ana.tap(ana[f"nav [data-page={tab}]"])
-    assert any(url.endswith(("/_stcore/stream", "/runtime/ort.wasm")) for url in asked)
+    assert any(url.endswith(("/api/photo", "/runtime/ort.wasm")) for url in asked)
     assert [url for url in asked if not url.startswith((edition.origin, "data:", "blob:"))] == []
-    expect(ana.page.get_by_test_id("stMainMenu")).to_be_hidden()
