@@ -16,7 +16,12 @@ SMALLEST_LABEL, LABEL_SHARE = 12, 0.2  # In pixels, and of a card's size.
 OUTLINE_SHARE, PADDING_SHARE = 0.15, 0.25  # Of the label's size.
 
 
-def annotated(photo: Picture, cards: Sequence[SeenCard], strays: Sequence[SeenCard] = ()) -> bytes:
+def annotated(
+    photo: Picture,
+    cards: Sequence[SeenCard],
+    strays: Sequence[SeenCard] = (),
+    confidences: bool = False,
+) -> bytes:
     """The photo as a JPEG, with each card outlined and named."""
     picture = Image.fromarray(photo.pixels)
     pen = ImageDraw.Draw(picture)
@@ -27,11 +32,12 @@ def annotated(photo: Picture, cards: Sequence[SeenCard], strays: Sequence[SeenCa
         colour = STRAY if seen in strays else UNSURE if seen.unsure else SURE
         pen.polygon(quad.flatten().tolist(), outline=colour, width=outline)
         label, font = f"{seen.card}{'?' * seen.unsure}", ImageFont.load_default(size)
+        label += f"\n{int(seen.confidence * 100)}%" * confidences
         middle = tuple(quad.mean(0).tolist())
         pen.rounded_rectangle(
             pen.textbbox(middle, label, font, "mm", stroke_width=padding), padding, colour
         )
-        pen.text(middle, label, "white", font, "mm")
+        pen.text(middle, label, "white", font, "mm", align="center")
     return as_jpeg(np.asarray(picture))
 
 

@@ -84,6 +84,9 @@ class Database:
                 migrate(connection, 0)
 
     def _upgrade(self) -> None:
+        with transaction(self.path, "DEFERRED") as connection:
+            if self._checked_version(connection) == VERSION:
+                return
         with transaction(self.path, "IMMEDIATE") as connection:
             version = self._checked_version(connection)
             if version < VERSION:

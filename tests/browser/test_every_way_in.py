@@ -56,6 +56,7 @@ def test_a_browser_of_early_2023_plays_a_deal(join):
 )
 def test_an_old_link_and_its_cookies_lead_to_the_plain_page(browser, server, prelude, device):
     ana = Player(open_app(browser, server.link, prelude, **device))
+    ana.has_touch = device.get("has_touch", False)
     with ana.page.context:
         ana.start_match()
         ana.page.goto(server.origin)

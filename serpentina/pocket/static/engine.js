@@ -1,7 +1,7 @@
-// Starts the two web workers, for Python and for the networks, and restarts both if either fails.
+// The two workers, started again if either fails.
 
 import { HostError, pause } from "../../screens/static/scripts/host.js";
-import { OWN_NAME } from "../../screens/static/scripts/keeping.js";
+import { OWN_NAME } from "../../screens/static/scripts/local-storage.js";
 import { callsTo } from "./calls.js";
 
 const RESTART_MS = 3000;

@@ -1,6 +1,6 @@
 // The banners above the screens, which work without Python. Their text is in index.html.
 
-import { OWN_NAME, withStorage } from "../../screens/static/scripts/keeping.js";
+import { OWN_NAME, withStorage } from "../../screens/static/scripts/local-storage.js";
 
 /** @param {string} name */
 const noteOf = (name) => /** @type {HTMLElement} */ (document.querySelector(`[data-note=${name}]`));

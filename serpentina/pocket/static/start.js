@@ -1,6 +1,6 @@
 // The entry point. It shows a saved screen at once, while the download and Python start in the background.
 
-import { OWN_NAME, withStorage } from "../../screens/static/scripts/keeping.js";
+import { OWN_NAME, withStorage } from "../../screens/static/scripts/local-storage.js";
 import { save } from "../../screens/static/scripts/sharing.js";
 import { View } from "../../screens/static/scripts/view.js";
 import { Engine } from "./engine.js";

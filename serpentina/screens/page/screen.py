@@ -137,7 +137,7 @@ def _page(
         case "rules":
             return "rules", rules.rules_facts()
         case "phone":
-            codes = [qr_code(link) for link in context.links[:1]]
+            codes = [qr_code(link) for link in context.links]
             return "phone", {"context": context, "codes": codes}
         case _ if match and not match.is_over:
             waiting = devices.waiting_deal(connection, match.id, match.next_number, device.id)

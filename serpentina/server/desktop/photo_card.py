@@ -46,6 +46,7 @@ def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
                 _card_label(card, cell in deal.unsure),
                 list(dict.fromkeys([*guesses, *sorted(DECK)])),
                 format_func=lambda option: _coloured([option]),
+                type="secondary" if card and cell not in deal.unsure else "primary",
                 width="stretch",
                 key=f"card-{result.number}-{CELLS[cell].row + 1}-{CELLS[cell].column + 1}",
             )
@@ -58,7 +59,7 @@ def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
 def _card_label(card: Card | None, is_unsure: bool) -> str:
     if card and not is_unsure:
         return f"**{_coloured([card])}**"
-    return f":orange-background[:orange[**{card.pretty if card else ''}?**]]"
+    return f"**{card.pretty if card else ''}?**"
 
 
 def _score(scored: Score, is_in_doubt: bool, words: Words) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import resources
 from math import ceil
 
 import streamlit as st
@@ -15,6 +16,7 @@ from serpentina.words import Words
 
 PATH = "photos"
 RESULTS_PER_PAGE = 5
+EXAMPLE = resources.files("serpentina.screens") / "static" / "example.jpg"
 
 
 @dataclass
@@ -34,10 +36,14 @@ class Batch:
     def add_from(self, key: str) -> None:
         value = st.session_state[key]
         files = value if isinstance(value, list) else [value] if value else []
-        if files and not self.waiting:
+        for file in files:
+            self.add(file.name, file.getvalue())
+
+    def add(self, name: str, content: bytes) -> None:
+        if not self.waiting:
             self.done = 0
-        self.waiting += [(file.name, file.getvalue()) for file in files]
-        self.received += len(files)
+        self.waiting.append((name, content))
+        self.received += 1
 
     def clear(self) -> None:
         self.waiting, self.results = [], []
@@ -52,6 +58,9 @@ def show(context: PageContext) -> None:
     if batch.results:
         runs = _toolbar(batch, words)
         _results(batch, runs, context)
+    elif st.button(words("photos.example"), icon=":material/image:"):
+        batch.add(EXAMPLE.name, EXAMPLE.read_bytes())
+        st.rerun()
 
 
 def _inputs(batch: Batch, words: Words) -> None:

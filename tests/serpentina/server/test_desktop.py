@@ -130,8 +130,8 @@ def test_bad_files_say_why_and_do_not_stop_the_others(page):
     assert Image.open(archive.open(archive.namelist()[2])).size == (1600, 1200)
 
 
-def test_the_rule_for_runs_changes_the_score(page):
-    drop(page, PHOTO)
+def test_the_example_is_scored_by_the_chosen_rule_for_runs(page):
+    assert totals(page.button[0].click().run()) == ["14 points"]
     assert totals(page.selectbox(key="runs").set_value(Runs.EVERY).run()) == ["18 points"]
 
 
