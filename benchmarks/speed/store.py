@@ -66,9 +66,10 @@ def _filled(folder: Path, count: int) -> Database:
     deals = [Deal(tuple(chance.sample(DECK, 12)), id=str(number)).scored() for number in range(8)]
     with database.writing() as connection:
         for hours in range(count):
-            photo = DealPhoto(photos.keep(connection, chance.randbytes(2000)), (1, 1))
+            photo = DealPhoto(photos.id_of(jpeg := chance.randbytes(2000)), (1, 1))
             first, second = chance.sample(PLAYERS, 2)
             own = replace(deals[0], photo=photo, points=99, agreed=True), *deals[1:]
             started = clock.now() - timedelta(hours=hours)
             matches.save(connection, Match(new_id(), (first, second), started, deals=own))
+            photos.keep(connection, jpeg)
     return database

@@ -4,8 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from serpentina.storage.database import Database, pragma, transaction
-from serpentina.storage.migration import migrate
-from serpentina.storage.schema import VERSION
+from serpentina.storage.migrations import VERSION, migrate
 
 
 class PocketDatabase(Database):

@@ -10,22 +10,17 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from scoring.errors import InputError
 from serpentina.pocket.database import PocketDatabase
 from serpentina.pocket.photos import BrowserNetworks, scan
 from serpentina.screens import Exchange, HostContext, Message, Screens, UploadResult
 from serpentina.screens.errors import in_words
 from serpentina.screens.history.downloads import download
-from serpentina.storage.backup import old
-from serpentina.storage.backup.contents import MAX_BACKUP_MEGABYTES
-from serpentina.storage.backup.merging import restore
+from serpentina.storage.backup import database_file
 from serpentina.storage.errors import StorageError
 from serpentina.words import Language, Words
-from vision.errors import PhotoProblem
-from vision.picture import MEGA
 
 OVERRIDES = "pocket"
-DEVICE = "pocket"  # All tabs are one device, so they show the same.
+DEVICE = "pocket"  # All tabs are one device, so they share the open deal and the match.
 _EXCHANGE, _MESSAGE = TypeAdapter(Exchange), TypeAdapter(Message)
 
 
@@ -64,11 +59,15 @@ class Pocket:
         return self._answer(lambda: self._screens.receive(DEVICE, sent, result))
 
     def restore(self, message: str, file: str) -> str:
-        try:
-            result: UploadResult = self._restored(Path(file))
-        except Exception as error:
-            result = in_words(error, "A backup could not be read.")
-        return self.receive(message, result)
+        """The file cannot be changed, and is not in memory. Only a database needs a copy."""
+        sent, path = _MESSAGE.validate_json(message), Path(file)
+        with TemporaryDirectory() as scratch:
+            try:
+                if database_file.recognises(database_file.header(path)):
+                    path = shutil.copyfile(path, Path(scratch, path.name))
+                return self._answer(lambda: self._screens.restore(DEVICE, sent, path))
+            except (OSError, MemoryError) as error:
+                return self.receive(message, in_words(error, "A backup could not be read."))
 
     def download(self, path: str, take: Callable[[bytes], None]) -> str:
         def described() -> dict[str, Any] | None:
@@ -79,15 +78,6 @@ class Pocket:
             return {"name": file.name, "type": file.media_type}
 
         return self._answer(described)
-
-    def _restored(self, file: Path) -> UploadResult:
-        """The file cannot be changed, and is not in memory. Only a database needs a copy."""
-        if file.stat().st_size > MAX_BACKUP_MEGABYTES * MEGA:
-            raise InputError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_BACKUP_MEGABYTES)
-        with TemporaryDirectory() as scratch:
-            if old.is_database(file):
-                file = shutil.copyfile(file, Path(scratch, file.name))
-            return restore(self._database, file)
 
     def _answer(self, work: Callable[[], object]) -> str:
         try:

@@ -1,17 +1,24 @@
 """What a player sees and does. A host hands in taps or an upload's outcome, and gets a screen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from serpentina.screens.actions import run_action
+from serpentina.screens.deal.opening import submit
+from serpentina.screens.errors import in_words
+from serpentina.screens.history.reports import report_restore
 from serpentina.screens.page.screen import HostContext, Screen, draw
 from serpentina.screens.practice.opponent import continue_search
-from serpentina.screens.taps.messages import Exchange, Message, perform
-from serpentina.screens.taps.uploads import UploadResult, submit, take_in
+from serpentina.screens.taps.device import Device
+from serpentina.screens.taps.messages import Exchange, Message, Tap, perform
+from serpentina.screens.taps.uploads import UploadResult, take_in
+from serpentina.storage.backup.restoring import restore
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
+from serpentina.storage.errors import StorageError
 
-__all__ = ["Exchange", "HostContext", "Message", "Screen", "Screens", "UploadResult"]
+__all__ = ["Exchange", "HostContext", "Message", "Screen", "Screens", "Tap", "UploadResult"]
 
 
 class Screens:
@@ -26,23 +33,40 @@ class Screens:
     def answer(self, device: str, exchange: Exchange, context: HostContext) -> Screen:
         for tap in exchange.taps:
             self.tap(device, tap.message, tap.fields)
-        screen = self.draw(device, context)
-        if screen.question and not exchange.taps:  # A tap is answered first.
-            continue_search(self._database, device, screen.question)
-            return self.draw(device, context)
-        return screen
+        screen = draw(self._database, device, context, exchange.route)
+        if not screen.search or exchange.taps:  # A tap is answered before the app's move.
+            return screen
+        if route := exchange.route:  # The search stores its move in the game on screen.
+            self.tap(device, route.message, route.fields)
+        continue_search(self._database, device, screen.search)
+        return self.draw(device, context)
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:
         """`fields` has the action's name under `do`, and its arguments."""
-        perform(self._database, device, message, partial(run_action, fields=fields))
+        self._perform(device, message, partial(run_action, fields=fields))
 
     def receive(self, device: str, message: Message, result: UploadResult) -> None:
-        perform(self._database, device, message, partial(take_in, result=result))
+        self._perform(device, message, partial(take_in, result=result))
+
+    def restore(self, device: str, message: Message, scratch: Path) -> None:
+        """`scratch` is a copy of a backup in a folder of its own, and may be changed."""
+        try:
+            restored = restore(self._database, scratch, device, message.id)
+        except (StorageError, OSError):
+            raise
+        except Exception as error:
+            self.receive(device, message, in_words(error, "A backup could not be read."))
+        else:  # Under an id of its own, since cancelling uses up the upload's.
+            report = partial(report_restore, restored=restored, upload=message.id)
+            self._perform(device, Message(f"report {message.id}", message.version), report)
 
     def submit_deal(self, device: str, message_id: str, deal: Deal, jpeg: bytes) -> None:
         """Opens a deal that was read elsewhere at the device's match. `jpeg` is its photo."""
-        perform(self._database, device, Message(message_id), partial(submit, deal=deal, jpeg=jpeg))
+        self._perform(device, Message(message_id), partial(submit, deal=deal, jpeg=jpeg))
 
     def draw(self, device: str, context: HostContext) -> Screen:
         """Writes nothing."""
         return draw(self._database, device, context)
+
+    def _perform(self, device: str, message: Message, action: Callable[[Device], None]) -> None:
+        perform(self._database, device, message, action)

@@ -2,7 +2,11 @@
 
 import serpentina.screens.deal.entering
 import serpentina.screens.deal.placing
+import serpentina.screens.history.bin
 import serpentina.screens.history.players
+import serpentina.screens.history.reports
+import serpentina.screens.match.conflicts
+import serpentina.screens.match.edits
 import serpentina.screens.match.managing
 import serpentina.screens.match.recording
 import serpentina.screens.page.navigation

@@ -5,12 +5,16 @@ from scoring.errors import InputError, Problem
 
 
 class ScreenProblem(Problem):
+    BIN_CHANGED = auto()
     BOARD_CHANGED = auto()
     MATCH_CHANGED = auto()
     NO_SUCH_MATCH = auto()
     PLAYER_CHANGED = auto()
     UNEXPECTED = auto()
-    UNUSUAL_POINTS = auto()
+
+
+class RepeatedTapError(Exception):
+    """The tap asks for what has been done already. It changes nothing, not even the notice."""
 
 
 def in_words(error: Exception, for_the_log: str) -> InputError:

@@ -1,11 +1,10 @@
 """The routes for the page's photos and backups. Each answers with the screen that follows."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,12 +16,12 @@ from starlette.routing import Route
 
 from scoring.errors import InputError
 from serpentina.screens import Exchange, Message, Screens, UploadResult
+from serpentina.screens.deal.scans import Scan
 from serpentina.screens.errors import in_words
 from serpentina.server.client import Client
 from serpentina.server.incoming import Incoming
 from serpentina.server.scanning import Scanner, check_photo_size
 from serpentina.server.taps import Taps
-from serpentina.storage.backup.merging import restore
 from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError
 
@@ -36,17 +35,22 @@ class Uploads:
         self, database: Database, incoming: Incoming, scanner: Scanner, taps: Taps
     ) -> None:
         self._screens, self._incoming, self._taps = Screens(database), incoming, taps
-        self._database, self._backup_queue = database, ThreadPoolExecutor(1)
-        photo = partial(self._upload, submit=scanner.submit, check_size=check_photo_size)
-        backup = partial(self._upload, submit=self._submit_backup, check_size=lambda _: None)
+        self._scanner, self._backup_queue = scanner, ThreadPoolExecutor(1)
+        photo = partial(self._upload, work=self._read_photo, check_size=check_photo_size)
+        backup = partial(self._upload, work=self._restore, check_size=lambda _: None)
         self.routes = [
             Route("/api/photo", photo, methods=["POST"]),
             Route("/api/restore", backup, methods=["POST"]),
             Route("/api/room/{size:int}", self._room),
         ]
 
-    def _submit_backup(self, file: Path) -> Future[Any]:
-        return self._backup_queue.submit(restore, self._database, file)
+    async def _read_photo(self, device: str, message: Message, file: Path) -> None:
+        result = await _result_of(self._scanner.submit(file))
+        await run_in_threadpool(self._screens.receive, device, message, result)
+
+    async def _restore(self, device: str, message: Message, file: Path) -> None:
+        restoring = self._backup_queue.submit(self._screens.restore, device, message, file)
+        await asyncio.wrap_future(restoring)
 
     def _room(self, request: Request) -> Response:
         """The page asks before it sends a backup: a browser sees no refusal until all is sent."""
@@ -56,32 +60,27 @@ class Uploads:
     async def _upload(
         self,
         request: Request,
-        submit: Callable[[Path], Future[Any]],
+        work: Callable[[str, Message, Path], Awaitable[None]],
         check_size: Callable[[int], None],
     ) -> Response:
-        message = _message_of(request)
+        device, message = Client.of(request).device, _message_of(request)
         try:
             check_size(size := int(request.headers.get("content-length", 0)))
             file = self._incoming.new_file(size)
             try:
                 with self._incoming.explaining_failures():
                     await _save(request, file, check_size)
-                    result = await _result_of(submit(file))
+                    await work(device, message, file)
             finally:
                 self._incoming.remove(file)
         except StorageError:
             raise
         except InputError as error:
-            result = error
-
-        def store_and_draw() -> dict[str, Any]:
-            self._screens.receive(Client.of(request).device, message, result)
-            return self._taps.answer(request, Exchange([]))
-
-        return JSONResponse(await run_in_threadpool(store_and_draw))
+            await run_in_threadpool(self._screens.receive, device, message, error)
+        return JSONResponse(await run_in_threadpool(self._taps.answer, request, Exchange([])))
 
 
-async def _result_of(work: Future[UploadResult]) -> UploadResult:
+async def _result_of(work: Future[Scan]) -> UploadResult:
     try:
         return await asyncio.wrap_future(work)
     except (InputError, OSError):

@@ -1,25 +1,28 @@
 """The SQLite file: its checks, its upgrade, and transactions on it."""
 
 import filecmp
+import os
 import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from serpentina.storage.errors import StorageError, StorageProblem
-from serpentina.storage.migration import migrate
-from serpentina.storage.schema import APPLICATION_ID, VERSION
+from serpentina.storage.migrations import APPLICATION_ID, VERSION, migrate
 
 BUSY_SECONDS = 5
 
 _FAILURES = {
     sqlite3.SQLITE_BUSY: StorageProblem.DATABASE_BUSY,
     sqlite3.SQLITE_CANTOPEN: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_CORRUPT: StorageProblem.DATABASE_DAMAGED,
     sqlite3.SQLITE_FULL: StorageProblem.DATABASE_UNWRITABLE,
     sqlite3.SQLITE_IOERR: StorageProblem.DATABASE_UNWRITABLE,
+    sqlite3.SQLITE_NOTADB: StorageProblem.DATABASE_DAMAGED,
     sqlite3.SQLITE_PERM: StorageProblem.DATABASE_UNWRITABLE,
     sqlite3.SQLITE_READONLY: StorageProblem.DATABASE_UNWRITABLE,
 }
@@ -35,7 +38,7 @@ class Database:
         self.path = path
         self._checked: tuple[int, int] | None = None
         # Our own threads queue here, since SQLite's waiting is slow to notice a free file.
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -47,14 +50,14 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """Writers take turns, so what one reads still holds when it writes."""
         self.check()
-        with self._turn, self._failures_named(), transaction(self.path, "IMMEDIATE") as connection:
+        with self._lock, self._failures_named(), transaction(self.path, "IMMEDIATE") as connection:
             yield connection
 
     def check(self) -> None:
-        """Creates or upgrades the file if need be."""
+        """Creates or upgrades the file if need be. Otherwise it writes nothing."""
         if self._checked and self._checked == self._identity():
             return
-        with self._turn, self._failures_named():
+        with self._lock, self._failures_named():
             if not self.path.exists():
                 self._create()
             if not self.path.stat().st_size:  # SQLite would start afresh without a word.
@@ -77,7 +80,7 @@ class Database:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         # Left by a file that was moved away, it would be played back into the new one.
         Path(f"{self.path}-journal").unlink(missing_ok=True)
-        with _whole_or_not_at_all(self.path) as part:
+        with _written_atomically(self.path) as part:
             with closing(sqlite3.connect(part)) as connection:
                 connection.execute("PRAGMA auto_vacuum = FULL")
             with transaction(part, "IMMEDIATE") as connection:
@@ -88,12 +91,9 @@ class Database:
             if self._checked_version(connection) == VERSION:
                 return
         with transaction(self.path, "IMMEDIATE") as connection:
-            version = self._checked_version(connection)
-            if version < VERSION:
+            if (version := self._known_version(connection)) < VERSION:
                 self._keep_copy(version)
-            migrate(connection, version)
-            if version == VERSION:
-                connection.rollback()  # Its writes only showed that writing works.
+                migrate(connection, version)
         with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as connection:
             if not pragma(connection, "auto_vacuum"):
                 connection.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
@@ -108,7 +108,7 @@ class Database:
                 break
             if filecmp.cmp(self.path, copy, shallow=False):
                 return
-        with _whole_or_not_at_all(copy) as part:
+        with _written_atomically(copy) as part:
             shutil.copyfile(self.path, part)
 
     def _known_version(self, connection: sqlite3.Connection) -> int:
@@ -122,10 +122,10 @@ class Database:
     def _checked_version(self, connection: sqlite3.Connection) -> int:
         version = self._known_version(connection)
         pages, page_size = (int(pragma(connection, name)) for name in ("page_count", "page_size"))
-        if self.path.stat().st_size < pages * page_size:
-            raise sqlite3.DatabaseError("its end is cut off")
-        if (verdict := pragma(connection, "quick_check(1)")) != "ok":
-            raise sqlite3.DatabaseError(verdict)
+        is_cut = self.path.stat().st_size < pages * page_size
+        verdict = "its end is cut off" if is_cut else pragma(connection, "quick_check(1)")
+        if verdict != "ok":
+            raise StorageError(StorageProblem.DATABASE_DAMAGED, path=self.path, reason=verdict)
         return version
 
     @contextmanager
@@ -139,7 +139,7 @@ class Database:
             ) from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            problem = _FAILURES.get(code, StorageProblem.DATABASE_DAMAGED)
+            problem = _FAILURES.get(code, StorageProblem.DATABASE_FAILED)
             raise StorageError(problem, path=self.path, reason=error) from error
         except OSError as error:
             problem = StorageProblem.DATABASE_UNWRITABLE
@@ -151,9 +151,15 @@ def pragma(connection: sqlite3.Connection, name: str) -> int | str:
     return answer
 
 
+def uri_of(path: PurePath) -> str:
+    """Not `as_uri`, which makes a Windows share's server the URI's host. SQLite refuses that."""
+    written = path.as_posix()
+    return f"file://{quote(os.fsencode(written if written[0] == '/' else '/' + written), '/:')}"
+
+
 @contextmanager
 def transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    existing = f"{path.absolute().as_uri()}?mode=rw"
+    existing = f"{uri_of(path.absolute())}?mode=rw"
     with closing(
         sqlite3.connect(existing, BUSY_SECONDS, isolation_level=None, uri=True)
     ) as connection:
@@ -166,7 +172,7 @@ def transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _whole_or_not_at_all(target: Path) -> Iterator[Path]:
+def _written_atomically(target: Path) -> Iterator[Path]:
     part = target.with_suffix(".part")
     try:
         part.unlink(missing_ok=True)

@@ -14,6 +14,7 @@ from scoring.table import SIZE, Cell
 from serpentina.storage.errors import MatchProblem
 
 MAX_POINTS = 999
+MOST_USUAL_POINTS = 40
 NO_CARDS = (None,) * SIZE
 
 Corners = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=4, max_length=4)]
@@ -28,10 +29,10 @@ class Spot:
     """A place in a photo, and what was read there."""
 
     corners: Corners  # In pixels of the stored photo.
-    candidates: tuple[Card, ...] = ()  # Likeliest first. None, where no card was found.
+    candidates: tuple[Card, ...] = ()  # Likeliest first. Empty if no card was found.
     unsure: bool = False  # Until a player has looked at it.
     other_ranks: tuple[Rank, ...] = ()  # Empty if only the suit is in doubt.
-    letter: str | None = None  # Of an ace or a court, if that and the suit are beyond doubt.
+    letter: str | None = None  # The letter on an ace or a court, if it was read clearly.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class DealPhoto:
 
 @dataclass(frozen=True)
 class Deal:
-    """Until it is recorded, a deal may lack cards, points and an id."""
+    """Until it is recorded, a deal may lack cards and points."""
 
     cards: Cards = NO_CARDS
     runs: Runs = Runs.SHEET
@@ -109,6 +110,15 @@ class Deal:
         ]
 
     @property
+    def entry(self) -> object:
+        """What the players entered: without the starting corner, and without counted points."""
+        return self.id, self.cards, self.agreed and (self.points,), self.photo and self.photo.id
+
+    @property
+    def is_blank(self) -> bool:
+        return not (any(self.cards) or self.agreed or self.photo)
+
+    @property
     def is_points_only(self) -> bool:
         return self.agreed and not any(self.cards) and not self.photo
 
@@ -133,18 +143,22 @@ class Deal:
         return min(each_way, key=len)
 
     def says_the_same_as(self, other: "Deal") -> bool:
-        both_or_neither = (self.table is None) == (other.table is None)
-        return both_or_neither and self.points == other.points and not self.differences_from(other)
+        """The same points, and the same table if both have one."""
+        return (
+            self.points is not None
+            and self.points == other.points
+            and not self.differences_from(other)
+        )
 
     def with_card(self, cell: int, card: Card) -> "Deal":
-        """The player's word on a cell. If the card lay elsewhere, that place is left empty."""
+        """With the card that the player chose. If it lay elsewhere, that place is left empty."""
         placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
         spots = list(self.spots)
         if spot := spots[cell]:
             spots[cell] = replace(spot, unsure=False)
-            for twin, meant in self._lettered_like(cell, card.rank).items():
-                if meant != card and (twin_spot := spots[twin]):
-                    placed[twin], spots[twin] = meant, replace(twin_spot, unsure=False)
+            for other, meant in self._lettered_like(cell, card.rank).items():
+                if meant != card and (other_spot := spots[other]):
+                    placed[other], spots[other] = meant, replace(other_spot, unsure=False)
         return self._with(placed, spots)
 
     def _lettered_like(self, cell: int, rank: Rank) -> dict[int, Card]:
@@ -152,7 +166,7 @@ class Deal:
         asked = self.spots[cell]
         if not asked or not asked.letter:
             return {}
-        twins = {
+        alike = {
             at: Card(rank, card.suit)
             for at in self.unsure
             if at != cell and (spot := self.spots[at]) and (card := self.cards[at])
@@ -161,7 +175,7 @@ class Deal:
         }
         return {
             at: meant
-            for at, meant in twins.items()
+            for at, meant in alike.items()
             if meant == self.cards[at] or meant not in self.cards
         }
 
@@ -180,7 +194,7 @@ class Deal:
         )
 
     def with_stray_in(self, cell: int, stray: Spot) -> "Deal":
-        """The player says where it lies, which settles no doubt about what it is."""
+        """Places a card that was found outside the grid. If it was unsure, it stays unsure."""
         card = stray.candidates[0]
         placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
         return self._with(placed, (*self.spots[:cell], stray, *self.spots[cell + 1 :]))
@@ -201,8 +215,11 @@ class Deal:
         return replace(self, cards=cards, photo=photo).scored()
 
 
-def typed_points(text: str) -> int:
+def typed_points(text: str, confirmed: str) -> int:
+    """140 is more likely a slip for 14, so it passes only once the player has confirmed it."""
     digits = text.strip()
     if not (digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_POINTS):
         raise InputError(MatchProblem.BAD_POINTS, limit=MAX_POINTS)
+    if int(digits) > MOST_USUAL_POINTS and str(int(digits)) != confirmed:
+        raise InputError(MatchProblem.UNUSUAL_POINTS, points=int(digits))
     return int(digits)

@@ -8,6 +8,7 @@ class StorageProblem(Problem):
     DATABASE_BUSY = auto()
     DATABASE_DAMAGED = auto()
     DATABASE_EMPTY = auto()
+    DATABASE_FAILED = auto()
     DATABASE_FOREIGN = auto()
     DATABASE_NEWER = auto()
     DATABASE_UNWRITABLE = auto()
@@ -38,3 +39,4 @@ class MatchProblem(Problem):
     NAMES_ALIKE = auto()
     NO_SUCH_DEAL = auto()
     PLAYED_EACH_OTHER = auto()
+    UNUSUAL_POINTS = auto()

@@ -1,6 +1,6 @@
 """A match, and what can be done to its score sheet. Deals are numbered from 1."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import uuid4
 
@@ -23,11 +23,14 @@ class Match:
     runs: Runs = Runs.SHEET
     ended_early: bool = False
     deals: tuple[Deal, ...] = ()
-    deleted: bool = False  # But it can still be brought back.
-    copy_of: Identifier | None = None  # From a backup, and at odds with that match.
-    revision: int = field(default=0, compare=False)  # Counts the changes that players can see.
-    # A mark for each state that it has been in, the present one last. Backups are merged by these.
-    lineage: tuple[str, ...] = field(default=(), compare=False)
+    deleted: bool = False  # It is in the bin.
+    # For each player, the names that were merged into theirs, so that a merge can be undone.
+    former_names: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+
+    @property
+    def sheet(self) -> object:
+        """Equal for two states of a match unless a player would see a difference in its score."""
+        return replace(self, deals=()), [(deal.entry, deal.points) for deal in self.deals]
 
     @property
     def standing(self) -> Standing:
@@ -58,14 +61,21 @@ class Match:
             raise InputError(MatchProblem.NO_SUCH_DEAL, number=number)
         return self.deals[number - 1]
 
-    def number_of(self, deal: Deal) -> int | None:
-        """Where this deal, or a correction of it, stands now."""
-        return next((at for at, here in enumerate(self.deals, 1) if here.id == deal.id), None)
+    def number_of(self, deal_id: str | None) -> int | None:
+        return next((at for at, deal in enumerate(self.deals, 1) if deal.id == deal_id), None)
+
+    def find(self, deal_id: str | None) -> Deal | None:
+        return next((deal for deal in self.deals if deal.id == deal_id), None)
+
+    def with_names(self, first: str, second: str) -> "Match":
+        former = dict(zip(self.names, self.former_names, strict=True))
+        former_names = former.get(first, ()), former.get(second, ())
+        return replace(self, names=(first, second), former_names=former_names)
 
     def with_deal_inserted(self, number: int, deal: Deal) -> "Match":
         if not 1 <= number <= self.next_number:
             raise InputError(MatchProblem.NO_SUCH_DEAL, number=number)
-        if not deal.id or self.number_of(deal):
+        if not deal.id or self.find(deal.id):
             deal = replace(deal, id=new_id())
         before, after = self.deals[: number - 1], self.deals[number - 1 :]
         return replace(self, deals=(*before, deal.scored(self.runs), *after))
@@ -83,7 +93,7 @@ class Match:
 
     def with_deal_restored(self, number: int, former: Deal) -> "Match":
         """A replaced deal takes its place back. A removed one goes where it stood."""
-        if at := self.number_of(former):
+        if at := self.number_of(former.id):
             return self.with_deal_replaced(at, former)
         return self.with_deal_inserted(min(number, self.next_number), former)
 

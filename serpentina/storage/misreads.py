@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 from zipfile import ZipFile
 
-from serpentina.storage import photos
+from scoring.errors import InputError
+from serpentina.storage import listings, matches, photos
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
-from serpentina.storage.rows import deal_from
 
 FOLDER = "serpentina-misreads"
 
@@ -34,8 +35,11 @@ def write_zip(database: Database, file: IO[bytes]) -> None:
 
 def _corrected(database: Database) -> Iterator[Deal]:
     with database.reading() as connection:
-        rows = connection.execute(
-            """SELECT deals.* FROM deals JOIN matches ON matches.id = match
-            WHERE photo IS NOT NULL AND deleted IS NULL"""
-        ).fetchall()
-    return (deal for deal in map(deal_from, rows) if deal.photo and deal.photo.read != deal.cards)
+        listed = listings.latest(connection, listings.ALL)
+    for summary in listed:
+        found = []
+        with database.reading() as connection, suppress(InputError):
+            match = matches.load(connection, summary.match.id)
+            deals = match.deals if match else ()
+            found = [deal for deal in deals if deal.photo and deal.photo.read != deal.cards]
+        yield from found

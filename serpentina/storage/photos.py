@@ -1,36 +1,46 @@
-"""Reduced photos, each kept once under a hash of its bytes."""
+"""Reduced photos. Each is stored once under its hash, for as long as a match or a draft uses it."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 from sqlite3 import Connection
+
+from serpentina.storage.checksums import hash_of
 
 
 def id_of(jpeg: bytes) -> str:
-    return sha256(jpeg).hexdigest()[:32]
+    return hash_of(jpeg)
 
 
-def keep(connection: Connection, jpeg: bytes) -> str:
-    photo = id_of(jpeg)
+def keep(connection: Connection, jpeg: bytes) -> None:
+    """If anything uses it."""
     connection.execute(
-        "INSERT INTO photos VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET jpeg = excluded.jpeg",
-        (photo, jpeg),
+        """INSERT OR REPLACE INTO photos SELECT ?1, ?2
+        WHERE EXISTS (SELECT 1 FROM photo_uses WHERE photo = ?1)""",
+        (id_of(jpeg), jpeg),
     )
-    return photo
+
+
+def exists(connection: Connection, photo: str) -> bool:
+    """A match that was sent from another phone comes without its photos."""
+    return bool(connection.execute("SELECT 1 FROM photos WHERE id = ?", (photo,)).fetchone())
 
 
 def load(connection: Connection, photo: str) -> bytes | None:
-    """Nothing, if it is missing or damaged."""
+    """None if it is missing or damaged."""
     row = connection.execute("SELECT jpeg FROM photos WHERE id = ?", (photo,)).fetchone()
     jpeg = row and row["jpeg"]
     return jpeg if isinstance(jpeg, bytes) and id_of(jpeg) == photo else None
 
 
-def drop_unused(connection: Connection, candidates: Iterable[str]) -> None:
-    """Deletes those that no deal shows: recorded, open on a device, or waiting to be taken back."""
-    connection.executemany(
-        """DELETE FROM photos WHERE id = :photo
-        AND NOT EXISTS (SELECT 1 FROM deals WHERE photo = :photo)
-        AND NOT EXISTS (SELECT 1 FROM changes WHERE photo = :photo)
-        AND NOT EXISTS (SELECT 1 FROM devices WHERE instr(state, :photo))""",
-        [{"photo": photo} for photo in candidates],
+def set_used(connection: Connection, owner: str, used: Iterable[str] = ()) -> None:
+    """Notes which photos a match or a draft uses now. `erase_unused` deals with the others."""
+    connection.execute("UPDATE photo_uses SET owner = '' WHERE owner = ?", (owner,))
+    connection.executemany("INSERT INTO photo_uses VALUES (?, ?)", [(one, owner) for one in used])
+
+
+def erase_unused(connection: Connection) -> None:
+    """Once at the end of a transaction, so that a photo can pass from one owner to another."""
+    connection.execute(
+        """DELETE FROM photos WHERE id IN (SELECT photo FROM photo_uses WHERE owner = '')
+        AND NOT EXISTS (SELECT 1 FROM photo_uses WHERE photo = id AND owner != '')"""
     )
+    connection.execute("DELETE FROM photo_uses WHERE owner = ''")

@@ -1,39 +1,30 @@
 """The people who have played, and their records."""
 
-import secrets
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from sqlite3 import Connection
-from typing import NamedTuple
 
-from scoring.errors import InputError
-from serpentina.storage.errors import MatchProblem
-from serpentina.storage.names import checked_name, player_key
-from serpentina.storage.schema import COUNTS
-
-# A player's matches, each with their seat, 0 or 1, and their opponent.
-_SEATS = f"""WITH seats AS (
-    SELECT *, 0 AS seat, second_key AS opponent FROM matches WHERE first_key = :key AND {COUNTS}
-    UNION ALL
-    SELECT *, 1, first_key FROM matches WHERE second_key = :key AND {COUNTS}
-), counted AS (
-    SELECT match, number, points, cards, (number - 1) % 2 = seat AS directed, started
-    FROM seats JOIN deals ON match = seats.id WHERE number <= played
-)"""
+from scoring.match import standing
+from serpentina.storage.names import player_key
 
 
-class Rivalry(NamedTuple):
-    opponent: str
-    wins: int
-    losses: int
+@dataclass
+class Rivalry:
+    opponent: str = ""
+    played: int = 0
+    wins: int = 0
+    losses: int = 0
 
 
-class Record(NamedTuple):
+@dataclass
+class Record:
     name: str
-    rivalries: list[Rivalry]
-    scored: float | None  # On average, as Director.
-    conceded: float | None  # And as Defender.
-    best_deal: tuple[str, int] | None  # Its match and number.
+    rivalries: list[Rivalry] = field(default_factory=list)
+    scored: list[int] = field(default_factory=list)  # In each deal as Director.
+    conceded: list[int] = field(default_factory=list)  # And as Defender.
+    best_deals: list[tuple[str, int]] = field(default_factory=list)  # Each by match and number.
 
     @property
     def wins(self) -> int:
@@ -48,8 +39,17 @@ def remember(connection: Connection, names: Iterable[str], played: datetime) -> 
     connection.executemany(
         """INSERT INTO players VALUES (?, ?, ?)
         ON CONFLICT (key) DO UPDATE SET last_played = max(last_played, excluded.last_played)""",
-        [(player_key(name), name, played.isoformat()) for name in names],
+        [(player_key(name), name, played.astimezone(UTC).isoformat()) for name in names],
     )
+
+
+def follow(connection: Connection, before: Iterable[str], after: Iterable[str]) -> None:
+    """After a match's names have changed. A new spelling of a name becomes the player's."""
+    gone = set(before) - set(after)
+    for name in set(after) - set(before):
+        if (key := player_key(name)) in map(player_key, gone):
+            connection.execute("UPDATE players SET name = ? WHERE key = ?", (name, key))
+    forget_idle(connection, gone)
 
 
 def forget_idle(connection: Connection, names: Iterable[str]) -> None:
@@ -75,53 +75,26 @@ def latest(connection: Connection, limit: int) -> list[str]:
 
 
 def record_of(connection: Connection, name: str) -> Record:
-    key = {"key": player_key(name)}
-    rivalries = connection.execute(
-        f"""{_SEATS} SELECT name, count(*) FILTER (WHERE winner = seat),
-            count(*) FILTER (WHERE winner != seat)
-        FROM seats JOIN players ON key = opponent GROUP BY key ORDER BY count(*) DESC, name""",
-        key,
-    )
-    scored, conceded = connection.execute(
-        f"""{_SEATS} SELECT avg(points) FILTER (WHERE directed),
-            avg(points) FILTER (WHERE NOT directed) FROM counted""",
-        key,
-    ).fetchone()
-    best = connection.execute(
-        f"""{_SEATS} SELECT match, number FROM counted WHERE directed
-        ORDER BY points DESC, cards IS NULL, started LIMIT 1""",
-        key,
-    ).fetchone()
-    best_deal = (best["match"], best["number"]) if best else None
-    return Record(name, [Rivalry(*row) for row in rivalries], scored, conceded, best_deal)
-
-
-def rename(connection: Connection, name: str, typed: str) -> str:
-    new = checked_name(typed)
-    if player_key(new) != player_key(name) and (taken := known_as(connection, new)):
-        raise InputError(MatchProblem.NAME_TAKEN, name=taken)
-    connection.execute(
-        "UPDATE players SET key = ?, name = ? WHERE key = ?",
-        (player_key(new), new, player_key(name)),
-    )
-    _rename_in_matches(connection, name, new)
-    return new
-
-
-def merge(connection: Connection, name: str, into: str) -> None:
-    keys = player_key(name), player_key(into)
-    met = f"SELECT 1 FROM matches WHERE first_key IN (?, ?) AND second_key IN (?, ?) AND {COUNTS}"
-    if connection.execute(met, keys * 2).fetchone():
-        raise InputError(MatchProblem.PLAYED_EACH_OTHER, first=name, second=into)
-    _rename_in_matches(connection, name, into)
-    forget_idle(connection, [name])
-
-
-def _rename_in_matches(connection: Connection, name: str, new: str) -> None:
-    """With a new mark, so that an older backup does not bring the old name back."""
-    for seat in ("first", "second"):
-        connection.execute(
-            f"""UPDATE matches SET {seat}_director = ?, {seat}_key = ?,
-            lineage = lineage || ' ' || ? WHERE {seat}_key = ?""",
-            (new, player_key(new), secrets.token_hex(6), player_key(name)),
-        )
+    """Older formats could hold a match of a player against themselves. That counts for nothing."""
+    record, rivalries, best = Record(name), defaultdict[str, Rivalry](Rivalry), 0
+    for match, seat, opponent, written in connection.execute(
+        """SELECT id, second_key = ?1, name, points FROM matches
+        JOIN players ON key = CASE ?1 WHEN first_key THEN second_key ELSE first_key END
+        WHERE (first_key = ?1 OR second_key = ?1) AND key != ?1 AND status != 'deleted'
+        ORDER BY +started""",
+        (player_key(name),),
+    ):
+        result = standing(points := list(map(int, written.split())))
+        rivalry = rivalries[opponent]
+        rivalry.opponent = opponent
+        rivalry.played += 1
+        rivalry.wins += result.winner == seat
+        rivalry.losses += result.winner == 1 - seat
+        record.conceded += points[1 - seat : result.played : 2]
+        for at in range(seat, result.played, 2):
+            record.scored.append(points[at])
+            if points[at] > best:
+                best, record.best_deals = points[at], []
+            record.best_deals += [(match, at + 1)] * (points[at] == best)
+    record.rivalries = sorted(rivalries.values(), key=lambda one: (-one.played, one.opponent))
+    return record

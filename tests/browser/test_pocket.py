@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-
 from serpentina.storage.backup.merging import restore
+
 from tests.browser.players import Player
 from tests.harness import ROOT, Site, open_app, open_profile, wait_for_python
 from tests.pictures import EXAMPLE_PHOTO, example, saved

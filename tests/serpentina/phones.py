@@ -3,12 +3,19 @@
 import json
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from scoring import parse_card
-from serpentina.screens import Exchange, HostContext, Message, Screens
+from serpentina.screens import Exchange, HostContext, Message, Screens, Tap
 from serpentina.screens.deal.scans import Scan
+from serpentina.screens.page.navigation import follow
+from serpentina.screens.page.screen import draw
+from serpentina.screens.taps.device import Device
 from serpentina.storage import devices, listings, matches
+from serpentina.storage.backup import archive
+from serpentina.storage.backup.contents import Losses
 from serpentina.storage.devices import ScreenVersion
 from serpentina.words import Language
 from tests.surveys import survey_of
@@ -79,10 +86,11 @@ class Phone:
     database: object
     device: str = field(default_factory=lambda: uuid4().hex)
     language: Language = Language.ENGLISH
+    route: Tap | None = None
 
     @property
     def html(self):
-        return Screens(self.database).draw(self.device, HostContext(self.language)).html
+        return draw(self.database, self.device, HostContext(self.language), self.route).html
 
     @property
     def page(self):
@@ -93,17 +101,27 @@ class Phone:
         return " ".join(self.page.words)
 
     def send(self, fields, version, id=None):
-        Screens(self.database).tap(self.device, Message(id or uuid4().hex, version), fields)
+        tap = Tap(Message(id or uuid4().hex, version), fields)
+        if fields["do"] == "go":
+            self.route = tap
+        else:
+            self.store_route()
+            Screens(self.database).tap(self.device, tap.message, fields)
         return self
+
+    def store_route(self):
+        if self.route:
+            Screens(self.database).tap(self.device, self.route.message, self.route.fields)
+        self.route = None
 
     def do(self, action, **arguments):
         """From the screen as it is now."""
         return self.send({"do": action, **arguments}, self.page.version)
 
     def wait(self):
-        """Until the app has done its thinking."""
-        screens = Screens(self.database)
-        while screens.answer(self.device, Exchange([]), HostContext(self.language)).question:
+        """Until the app has finished its search."""
+        screens, poll = Screens(self.database), Exchange([], route=self.route)
+        while screens.answer(self.device, poll, HostContext(self.language)).search:
             pass
         return self
 
@@ -123,15 +141,32 @@ class Phone:
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
         message = Message(id or uuid4().hex, self.page.version)
         scan = Scan(survey_of(table, doubts or {}), jpeg, (600, 280), 1)
+        self.store_route()
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
     def photograph(self, *arguments, **options):
         return self.hold_photo(*arguments, **options)()
 
+    def restore(self, content, id=None):
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "upload")).write_bytes(content)
+            Screens(self.database).restore(self.device, Message(id or uuid4().hex), file)
+        return self
+
+    def _looking(self, at):
+        with self.database.reading() as connection:
+            device = Device(connection, self.device)
+            if self.route:
+                follow(device, self.route)
+            return at(device)
+
     @property
     def state(self):
-        with self.database.reading() as connection:
-            return devices.load(connection, self.device)
+        return self._looking(lambda device: device.state)
+
+    @property
+    def draft(self):
+        return self._looking(Device.draft_on_screen)
 
     @property
     def match(self):
@@ -144,24 +179,37 @@ class Phone:
 
     @property
     def cards(self):
-        return [str(card) if card else None for card in self.state.draft.deal.cards]
+        return [str(card) if card else None for card in self.draft.deal.cards]
 
     def start(self, first="Ana", second="Boris", opener="first", runs="sheet"):
         return self.do("start_match", first=first, second=second, opener=opener, runs=runs)
 
     def join(self, other):
-        return self.send({"do": "join"}, ScreenVersion(other.match.id))
+        return self.do("join", match=other.match.id)
 
     def record(self):
         return self.do("record")
 
     def enter(self, *points):
         for scored in points:
-            self.do("record_points", points=str(scored))
+            self.do("record_points", points=str(scored), confirmed=str(scored))
         return self
 
+    def undo_last(self):
+        return self.tap("Score", "Undo the last", "Undo it")
+
+    def insert(self, points, as_deal):
+        self.tap("Score", "Insert a forgotten", "Next", points=str(points))
+        return self.do("ask", dialog="insert", to=as_deal, points=points).tap("Insert a deal")
+
+    def remove(self, number):
+        return self.open_deal(number).tap("Remove this deal", f"Remove deal {number}")
+
+    def open_bin(self):
+        return self.do("go", page="bin")
+
     def open_deal(self, number):
-        return self.do("open_deal", deal=self.match.deal(number).id)
+        return self.do("open_deal", match=self.match.id, deal=self.match.deal(number).id)
 
     def choose(self, cell, card):
         return self.do("choose", cell=str(cell), **naming(card))
@@ -180,7 +228,11 @@ def stored_photos(database):
 def all_matches(database):
     """Newest first."""
     with database.reading() as connection:
-        return [matches.load(connection, one.id) for one in listings.latest(connection, 1000)]
+        return [matches.load(connection, one.match.id) for one in listings.latest(connection, 1000)]
+
+
+def backup_of(database, losses=None):
+    return b"".join(archive.write(database, Losses() if losses is None else losses))
 
 
 def sheets(database):

@@ -1,6 +1,6 @@
 // The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
-/** @import { Host, Message, Screen, Tap } from "../../screens/static/scripts/host.js" */
+/** @import { Exchange, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
 
 const HEADER_BYTES = 128_000;
 const PHOTO_LINK = /href="api\/(photos\/\w+\.jpg)"/g;
@@ -24,11 +24,16 @@ export class Pocket {
     this.onChange = onChange;
   }
 
-  /** @param {Tap[]} taps @param {string} shown @param {AbortSignal} signal */
-  async exchange(taps, shown, signal) {
+  /** @param {string} path @returns {Promise<File>} */
+  download(path) {
+    return this.engine.call("download", [path]);
+  }
+
+  /** @param {Exchange} request @param {AbortSignal} signal */
+  async exchange(request, signal) {
     /** @type {Screen} */
-    const screen = await this.engine.call("exchange", [{ taps, shown }], signal);
-    if (taps.length) this.onChange();
+    const screen = await this.engine.call("exchange", [request], signal);
+    if (request.taps.length) this.onChange();
     this.onScreen(screen);
     return { ...screen, html: screen.html && (await this.#withPhotos(screen.html)) };
   }
@@ -53,7 +58,7 @@ export class Pocket {
       this.#photos.delete(path);
     }
     for (const path of wanted) {
-      const file = await this.engine.call("download", [path]);
+      const file = await this.download(path);
       if (file) this.#photos.set(path, URL.createObjectURL(file));
     }
     return html.replace(PHOTO_LINK, (_, path) => (this.#photos.has(path) ? `href="${this.#photos.get(path)}"` : ""));

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from serpentina.storage import listings
 from serpentina.storage.draft import Draft
-from serpentina.storage.listings import Twin
+from serpentina.storage.listings import Duplicate
 from serpentina.storage.match import Match
 
 
@@ -20,20 +20,21 @@ class Step(StrEnum):
     RECORD = auto()
 
 
-def next_step(draft: Draft, match: Match | None, twin: Twin | None) -> Step:
+def next_step(draft: Draft, match: Match | None, duplicate: Duplicate | None) -> Step:
+    """`match` is the draft's own."""
     if draft.deal.open_doubts:
         return Step.ANSWER_DOUBT
     if not draft.deal.is_recordable:
         return Step.FILL_GAPS
-    if draft.recorded:
-        return Step.SAVE_CORRECTION if draft.is_changed else Step.NOTHING
-    if match and draft.number < match.next_number:
-        return Step.SETTLE_RIVAL
-    if twin:
+    if match and (recorded := match.find(draft.deal.id)):
+        if not draft.is_correction:
+            return Step.SETTLE_RIVAL
+        return Step.NOTHING if draft.deal == recorded else Step.SAVE_CORRECTION
+    if duplicate:
         return Step.CONFIRM_REPEAT
     return Step.RECORD if match and not match.is_over else Step.START_MATCH
 
 
-def twin_of(connection: Connection, draft: Draft) -> Twin | None:
-    table = None if draft.recorded else draft.deal.table
-    return listings.twin_of(connection, table, draft.match) if table else None
+def duplicate_of(connection: Connection, draft: Draft) -> Duplicate | None:
+    table = None if draft.is_correction else draft.deal.table
+    return listings.duplicate_of(connection, table, draft.match) if table else None

@@ -6,15 +6,16 @@ from contextlib import suppress
 from datetime import datetime, tzinfo
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from serpentina.screens import Message, Screens
+from serpentina.screens.history.reports import report_backup
+from serpentina.screens.taps.messages import Message, perform
 from serpentina.storage import matches, misreads, photos, score_sheet
-from serpentina.storage.backup import archive
+from serpentina.storage.backup import archive, match_file
 from serpentina.storage.backup.contents import Losses
 from serpentina.storage.database import Database
-from serpentina.storage.errors import StorageError, no_temporary_space
-from serpentina.storage.match import new_id
+from serpentina.storage.errors import StorageError, StorageProblem, no_temporary_space
+from serpentina.storage.match import Match, new_id
 from serpentina.words import Language, Words
 
 CHUNK_BYTES = 1 << 20
@@ -39,6 +40,12 @@ def download(
             return _score_sheet(database, match_id, None, timezone)
         case "matches", match_id, language, "csv" if language in list(Language):
             return _score_sheet(database, match_id, Language(language), timezone)
+        case "matches", match_id, "txt":
+            with database.reading() as connection:
+                history = matches.history(connection, match_id)
+            if history:
+                name = _file_name(history.match(), timezone, extension)
+                return Download([match_file.write(history)], "text/plain", name)
         case "backup", "":
             name = f"serpentina-{datetime.now(timezone):%Y-%m-%d}.backup"
             return Download(_begun(_backup(database, device)), "application/octet-stream", name)
@@ -55,7 +62,7 @@ def _score_sheet(
     with database.reading() as connection:
         if not (match := matches.load(connection, match_id)):
             return None
-    name = f"serpentina-{match.started.astimezone(timezone):%Y-%m-%d-%H%M}.csv"
+    name = _file_name(match, timezone, "csv")
     if not language:
         return Download([score_sheet.for_scripts(match)], "text/csv", name)
     headings = [Words(language)(f"csv.{column}") for column in score_sheet.COLUMNS]
@@ -64,10 +71,23 @@ def _score_sheet(
     )
 
 
+def _file_name(match: Match, timezone: tzinfo | None, extension: str) -> str:
+    return f"serpentina-{match.started.astimezone(timezone):%Y-%m-%d-%H%M}.{extension}"
+
+
 def _backup(database: Database, device: str) -> Iterator[bytes]:
+    """It needs no write, since a full storage is when a backup is needed most."""
+    try:
+        database.check()
+    except StorageError as error:
+        if error.code != StorageProblem.DATABASE_UNWRITABLE or not database.path.is_file():
+            raise
+        with database.path.open("rb") as file:  # There is no room to upgrade it. It restores as is.
+            yield from _chunks(file)
+        return
     yield from archive.write(database, losses := Losses())
-    with suppress(StorageError):  # A full storage is when a backup is needed most.
-        Screens(database).receive(device, Message(new_id()), losses)
+    with suppress(StorageError):
+        perform(database, device, Message(new_id()), partial(report_backup, losses=losses))
 
 
 def _misreads(database: Database) -> Iterator[bytes]:
@@ -75,9 +95,13 @@ def _misreads(database: Database) -> Iterator[bytes]:
         with tempfile.TemporaryFile() as file:
             misreads.write_zip(database, file)
             file.seek(0)
-            yield from iter(partial(file.read, CHUNK_BYTES), b"")
+            yield from _chunks(file)
     except OSError as error:
         raise no_temporary_space(error) from error
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK_BYTES), b"")
 
 
 def _begun(pieces: Iterator[bytes]) -> Iterable[bytes]:

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from serpentina.screens.taps.device import Device
-from serpentina.storage import listings, players
-from serpentina.storage.deal import Deal
-from serpentina.storage.listings import Summary
-from serpentina.storage.match import Match
+from serpentina.storage import listings, players, renaming
+from serpentina.storage.matches import Summary
 from serpentina.storage.names import player_key
 
 MATCHES_PER_PAGE, PLAYERS_PER_PAGE, FEW = 20, 12, 5
@@ -24,16 +21,10 @@ class Tally:
     conceded: int = 0
 
 
-class Conflict(NamedTuple):
-    here: Match
-    copy: Match
-    deals: list[tuple[int, Deal | None, Deal | None]]  # Those that differ, with their numbers.
-
-
 def standings(evening: list[Summary]) -> list[Tally]:
     """By wins, then by the balance of points. Matches under way count for points."""
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for match in evening:
+    for match in (summary.match for summary in evening):
         winner, totals = match.standing.winner, match.standing.totals
         for seat, name in enumerate(match.names):
             tally = tallies[player_key(name)]
@@ -51,33 +42,23 @@ def overview_facts(device: Device) -> dict[str, Any]:
     names = players.latest(connection, pages * PLAYERS_PER_PAGE + 1)
     live = listings.under_way(connection, pages * FEW)
     return {
-        "conflicts": [
-            _conflict(here, copy)
-            for summary in listings.conflicts(connection, FEW)
-            if (here := device.load(summary.copy_of, even_deleted=True))
-            and (copy := device.load(summary.id))
-        ],
+        "conflicts": listings.with_conflicts(connection, FEW),
         "tonight": standings(listings.tonight(connection)),
         "live": live,
         "past": [match for match in listed[: pages * MATCHES_PER_PAGE] if match not in live],
         "players": names[: pages * PLAYERS_PER_PAGE],
-        "deleted": listings.deleted(connection, pages * MATCHES_PER_PAGE),
         "has_more": len(listed) > pages * MATCHES_PER_PAGE or len(names) > pages * PLAYERS_PER_PAGE,
     }
 
 
-def _conflict(here: Match, copy: Match) -> Conflict:
-    pairs = enumerate(zip_longest(here.deals, copy.deals), 1)
-    differing = [(at, a, b) for at, (a, b) in pairs if not (a and b and a.says_the_same_as(b))]
-    return Conflict(here, copy, differing)
-
-
 def player_facts(device: Device, name: str) -> dict[str, Any]:
     record = players.record_of(device.connection, name)
-    match_id, number = record.best_deal or (None, 0)
-    best_match = device.load(match_id)
-    return {
-        "record": record,
-        "best_match": best_match,
-        "best": best_match and best_match.deal(number),
-    }
+    best = [
+        (match, match.deal(number))
+        for id, number in record.best_deals[:FEW]
+        if (match := device.load(id))
+    ]
+    # Of equal deals, one with cards is the one to show.
+    match, deal = max(best, key=lambda found: bool(found[1].table), default=(None, None))
+    merged = renaming.merged_into(device.connection, name)
+    return {"record": record, "best_match": match, "best": deal, "merged": merged}

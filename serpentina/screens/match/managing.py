@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Literal
 
 from scoring import Runs
+from serpentina.screens.deal import opening
 from serpentina.screens.match.recording import record_if_due
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, change_in
 from serpentina.screens.taps.registry import action
-from serpentina.storage import clock, listings, players
-from serpentina.storage.backup import merging
-from serpentina.storage.devices import Dialog
+from serpentina.storage import clock, drafts, listings, players, renaming
 from serpentina.storage.match import Match, new_id
 from serpentina.storage.names import checked_names, player_key
 
@@ -29,11 +28,12 @@ def start_match(
     """Started from a scored deal, the match takes that as its first."""
     names = _as_known(device, first, second, opener)
     if not another and listings.under_way_between(device.connection, names):
-        device.state.dialog = Dialog("same_players", device.version, names=names, runs=runs)
+        device.ask("same_players", names=names, runs=runs)
         return
     is_from_deal = not change_in(Target.BOARD, device.version, device)
-    device.join(match := device.save(Match(new_id(), names, clock.now(), runs)))
-    if is_from_deal and device.state.new:
+    match = device.save(Match(new_id(), names, clock.now(), runs))
+    join(device, match.id)
+    if is_from_deal and device.draft_on_screen():
         record_if_due(device, match)
 
 
@@ -54,20 +54,29 @@ def rematch(device: Device) -> None:
     former = device.target
     first, second = reversed(former.names)
     begun = listings.under_way_between(device.connection, former.names)
-    if begun and not begun.standing.played and (match := device.load(begun.id)):
-        device.join(match)
+    if begun and not begun.match.deals:
+        join(device, begun.match.id)
     else:
         start_match(device, first, second, former.runs)
 
 
-@action(Target.MATCH)
-def join(device: Device) -> None:
-    device.join(device.target)
+@action(Target.NOTHING)
+def join(device: Device, match: str) -> None:
+    """A deal that no match can take comes along, if the tapped screen showed it."""
+    state, joined = device.state, device.require(match)
+    shown = None if change_in(Target.DRAFT, device.version, device) else device.draft
+    home = device.load(shown.match) if shown else None
+    state.match, state.viewed, state.page, state.dialog = match, None, "play", None
+    if shown and not shown.is_correction and (not home or home.is_over):
+        drafts.erase(device.connection, shown.id)
+        opening.offer(device, opening.as_next_deal(device, shown, joined))
+    elif (own := drafts.of_device(device.connection, device.id)) and opening.discard(device, own):
+        device.tell("other_table_binned")
 
 
 @action(Target.SHEET)
 def resume(device: Device) -> None:
-    device.join(device.save(replace(device.target, ended_early=False)))
+    join(device, device.save(replace(device.target, ended_early=False)).id)
 
 
 @action(Target.SHEET)
@@ -77,10 +86,10 @@ def change_match(device: Device, first: str, second: str, opener: Opener, runs: 
     typed = checked_names(first, second)
     for name in typed:  # A new spelling of a name here is meant for the player.
         if name not in match.names and player_key(name) in map(player_key, match.names):
-            players.rename(device.connection, name, name)
+            renaming.rename(device.connection, name, name)
             match, names = device.target, _as_known(device, first, second, opener)
     news = "rescored" if runs is not match.runs else None
-    device.save(replace(match, names=names).counted_as(runs), news)
+    device.save(match.with_names(*names).counted_as(runs), news)
     device.state.dialog = None
 
 
@@ -94,19 +103,6 @@ def end_match(device: Device) -> None:
 def delete_match(device: Device) -> None:
     device.save(replace(device.target, deleted=True), "deleted")
     device.state.page, device.state.dialog, device.state.viewed = "matches", None, None
-
-
-@action(Target.SHEET)
-def undelete_match(device: Device) -> None:
-    match = device.save(replace(device.target, deleted=False), "undeleted")
-    device.state.page, device.state.viewed = "sheet", match.id
-
-
-@action(Target.SHEET)
-def settle_conflict(device: Device, copy: str, which: merging.Keep) -> None:
-    if (other := device.load(copy)) and other.copy_of == device.version.match:
-        merging.settle(device.connection, other, which, device.id)
-        device.tell(f"kept_{which}")
 
 
 def _as_known(device: Device, first: str, second: str, opener: Opener) -> tuple[str, str]:

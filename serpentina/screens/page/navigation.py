@@ -1,31 +1,49 @@
 """Moving between screens. None of this changes a match."""
 
 from serpentina.screens.taps.device import Device
+from serpentina.screens.taps.messages import Tap
 from serpentina.screens.taps.preconditions import Target
-from serpentina.screens.taps.registry import action
-from serpentina.storage import clock
-from serpentina.storage.devices import DeviceState, Dialog, DialogKind, Page
+from serpentina.screens.taps.registry import action, run_action
+from serpentina.storage import devices
+from serpentina.storage.devices import DialogKind, Page
+from serpentina.storage.draft import Draft
+from serpentina.storage.editor import Editor
 from serpentina.words import Language
 
 
 @action(Target.NOTHING)
-def go(device: Device, page: Page, match: str | None = None, player: str | None = None) -> None:
+def go(
+    device: Device, page: Page, match: str | None = None, player: str | None = None, pages: int = 1
+) -> None:
+    """Changes only the device's state in memory, so that `follow` can use it while drawing."""
     state = device.state
-    leave_editor(state)
+    if not (state.editor.rank or state.editor.suit):
+        state.editor.select(None)
     state.page, state.viewed, state.player = page, match, player
-    state.dialog, state.listed_pages = None, 1
+    state.dialog, state.listed_pages = None, pages
+
+
+def follow(device: Device, route: Tap) -> None:
+    """Draws a change of tab without storing it, so tabs work even when the storage is full."""
+    if route.fields.get("do") == "go" and not devices.was_delivered(
+        device.connection, route.message.id
+    ):
+        device.version, notice = route.message.version, device.state.notice
+        device.state.notice = notice if notice and notice.tone in ("report", "warning") else None
+        run_action(device, route.fields)
+        device.note_what_was_seen()
 
 
 @action(Target.NOTHING)
 def ask(
-    device: Device, dialog: DialogKind, number: int = 0, to: int = 0, points: int | None = None
+    device: Device,
+    dialog: DialogKind,
+    number: int = 0,
+    to: int = 0,
+    points: int | None = None,
+    item: str = "",
 ) -> None:
-    device.state.dialog = Dialog(dialog, device.version, number, to, points)
-
-
-@action(Target.NOTHING)
-def list_more(device: Device) -> None:
-    device.state.listed_pages += 1
+    device.ask(dialog, number=number, to=to, points=points, item=item)
 
 
 @action(Target.NOTHING)
@@ -39,24 +57,21 @@ def dismiss(device: Device) -> None:
 
 
 @action(Target.NOTHING)
-def put_off_backup(device: Device) -> None:
-    device.state.backup_settled_at = clock.now()
-
-
-@action(Target.NOTHING)
 def back(device: Device) -> None:
     """Closes the innermost thing that is open."""
-    state, draft = device.state, device.state.draft
+    state, draft = device.state, device.draft_on_screen()
+    editor = device.editor_of(draft) if draft else Editor()
     if state.dialog:
         state.dialog = None
-    elif draft and draft.choosing_corner:
-        draft.choosing_corner = False
-    elif draft and draft.half_entered:
-        draft.finish_card()
-        if not draft.displaced:
-            draft.select(None)
-    elif draft and (draft.selected is not None or draft.reviewing):
-        draft.select(None)
+    elif editor.choosing_corner:
+        editor.choosing_corner = False
+    elif draft and editor.half_entered(draft):
+        with device.editing() as (editor, draft):
+            editor.finish_card(draft)
+        if not editor.displaced:
+            editor.select(None)
+    elif editor.selected is not None or editor.reviewing:
+        editor.select(None)
     elif state.game and state.game.reviewing:
         state.game.reviewing = None
     elif state.game and (origin := state.game.origin):
@@ -65,18 +80,13 @@ def back(device: Device) -> None:
     elif state.page in ("deal", "review"):
         state.page = "sheet"
     else:
-        from_list = state.page == "player" or (
+        from_list = state.page in ("player", "bin") or (
             state.page == "sheet" and state.viewed not in (None, state.match)
         )
         go(device, "matches" if from_list else "play")
 
 
-def can_go_back(state: DeviceState) -> bool:
-    within_deal = state.draft and (state.draft.selected is not None or state.draft.reviewing)
+def can_go_back(device: Device, draft: Draft | None) -> bool:
+    state, editor = device.state, device.editor_of(draft) if draft else Editor()
+    within_deal = editor.selected is not None or editor.reviewing
     return bool(state.dialog or within_deal or state.page != "play")
-
-
-def leave_editor(state: DeviceState) -> None:
-    if draft := state.draft:
-        draft.finish_card()
-        draft.select(None)

@@ -1,72 +1,58 @@
 """What stands at the top of a screen: how the last tap went, and what other phones have done."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from scoring.errors import InputError
+from serpentina.screens.match import changes
+from serpentina.screens.match.changes import Change
 from serpentina.screens.taps.device import Device
-from serpentina.storage import changes, clock, listings
-from serpentina.storage.changes import Entry, Kind
+from serpentina.storage import clock, listings, matches
 from serpentina.storage.devices import Notice
 from serpentina.storage.match import Match
 
 NEWS_LASTS = timedelta(minutes=1)
 BETWEEN_REMINDERS = timedelta(days=14)
 MOST_CHANGES = 4
-UNDOES = {Kind.RESUMED: Kind.ENDED, Kind.UNDELETED: Kind.DELETED}
 
 
 class Notices(NamedTuple):
     own: Notice | None
-    changes: list[Entry]
-    changed: Match | None  # The match that those are about, which may be deleted.
+    changes: list[Change]
+    changed: Match | None = None  # The match that those are about, which may be deleted.
 
 
 def notices_for(device: Device, match: Match | None) -> Notices:
     own, told = device.state.notice, device.state.told_up_to
-    if own and not _still_holds(own, device):
-        own = None
-    changed = None
-    if told and (not match or match.id == told[0] or (own and own.tone == "error")):
-        changed = device.load(told[0], even_deleted=True)
-    if not told or not changed:
-        return Notices(own, [], None)
-    was_refused = bool(own and own.tone == "error")
-    entries = [
-        entry
-        for entry in changes.since(device.connection, *told)
-        if was_refused or (entry.device != device.id and _is_news(entry, changed))
-    ]
-    if (draft := device.state.draft) and draft.number < changed.next_number and not was_refused:
-        # The question under the open deal already says what was recorded in its place.
-        entries = [entry for entry in entries if entry.change.kind is not Kind.RECORDED]
-    return Notices(own, (entries if was_refused else _net(entries))[-MOST_CHANGES:], changed)
+    try:
+        own = own if own and _still_holds(own, device) else None
+        was_refused = bool(own and own.tone == "error")
+        is_relevant = told and (not match or match.id == told[0] or was_refused)
+        history = matches.history(device.connection, told[0]) if told and is_relevant else None
+    except InputError:  # A damaged match has no news.
+        history = None
+    if not told or not history:
+        return Notices(own, [])
+    found = changes.since(history, told[1])
+    if not was_refused:
+        # A new deal shows in the totals anyway. Other changes stay until the player has tapped.
+        fresh = found[-1:] if _is_within(history.commits[history.head].at, NEWS_LASTS) else []
+        found = [change for change in found if change.kind != "recorded" or change in fresh]
+    return Notices(own, found[-MOST_CHANGES:], history.match())
 
 
 def is_backup_due(device: Device) -> bool:
-    settled = device.state.backup_settled_at
-    if settled and clock.now() - settled < BETWEEN_REMINDERS:
-        return False
-    return listings.has_changes(device.connection, since=settled)
-
-
-def _net(entries: list[Entry]) -> list[Entry]:
-    """Without what was done and then undone."""
-    left: list[Entry] = []
-    for entry in entries:
-        undone = [one for one in left if one.change.kind is UNDOES.get(entry.change.kind)]
-        left = [one for one in left if one not in undone] if undone else [*left, entry]
-    return left
+    at, change = device.state.last_backup or (None, 0)
+    is_too_soon = at and _is_within(at, BETWEEN_REMINDERS)
+    return not is_too_soon and listings.has_deals_since(device.connection, change)
 
 
 def _still_holds(notice: Notice, device: Device) -> bool:
-    if notice.about:
-        match = device.load(notice.about[0], even_deleted=True)
-        if not match or match.revision != notice.about[1]:
-            return False
-    return notice.tone != "news" or clock.now() - notice.at < NEWS_LASTS
+    if notice.about and matches.revision(device.connection, notice.about[0]) != notice.about[1]:
+        return False
+    return notice.tone != "news" or _is_within(notice.at, NEWS_LASTS)
 
 
-def _is_news(entry: Entry, match: Match) -> bool:
-    """A new deal shows in the totals anyway. Any other change stays until the player has tapped."""
-    is_fresh = entry.revision == match.revision and clock.now() - entry.at < NEWS_LASTS
-    return entry.change.kind is not Kind.RECORDED or is_fresh
+def _is_within(moment: datetime, span: timedelta) -> bool:
+    """In either direction, since the moment may come from a clock that was ahead."""
+    return abs(clock.now() - moment) < span

@@ -1,6 +1,5 @@
 """Chooses and fills the screen that a device should show."""
 
-from dataclasses import replace
 from datetime import tzinfo
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -9,21 +8,26 @@ from scoring.errors import Problem
 from serpentina.screens.deal import rescue
 from serpentina.screens.deal.view import DealView
 from serpentina.screens.errors import in_words
-from serpentina.screens.history import view as matches
+from serpentina.screens.history import bin
+from serpentina.screens.history import view as history
 from serpentina.screens.match import sheet
+from serpentina.screens.match.conflicts import conflict_in
 from serpentina.screens.page.dialogs import dialog_facts
-from serpentina.screens.page.navigation import can_go_back
+from serpentina.screens.page.navigation import can_go_back, follow
 from serpentina.screens.page.notices import is_backup_due, notices_for
 from serpentina.screens.page.qr import qr_code
-from serpentina.screens.page.templates import rendered, version_of
+from serpentina.screens.page.templates import rendered
 from serpentina.screens.practice import rules
 from serpentina.screens.practice.opponent import SearchRequest, pending_search
 from serpentina.screens.practice.view import GameView
 from serpentina.screens.review import deals as reviews
 from serpentina.screens.review.view import DealReview, MatchReview
 from serpentina.screens.taps.device import Device
-from serpentina.storage import devices, listings, players
+from serpentina.screens.taps.messages import Tap
+from serpentina.storage import drafts, listings, matches, players
 from serpentina.storage.database import Database
+from serpentina.storage.devices import ScreenVersion
+from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 from serpentina.words import Language, Words
 
@@ -48,7 +52,7 @@ class Screen(NamedTuple):
     can_go_back: bool = False
     is_at_rest: bool = True  # No deal is open, and nothing is being typed.
     problem: Problem | None = None  # If that is all that it shows.
-    question: SearchRequest | None = None  # That it waits for the app to think about.
+    search: SearchRequest | None = None  # For the app's move or a hint, which the screen awaits.
 
     def for_page(self, shown: str = "") -> dict[str, Any]:
         digest = sha256(self.html.encode()).hexdigest()[:16]
@@ -59,54 +63,62 @@ class Screen(NamedTuple):
             "canGoBack": self.can_go_back,
             "isAtRest": self.is_at_rest,
             "problem": self.problem,
-            "isThinking": bool(self.question),
+            "isSearching": bool(self.search),
         }
 
 
-def draw(database: Database, device_id: str, context: HostContext) -> Screen:
+def draw(
+    database: Database, device_id: str, context: HostContext, route: Tap | None = None
+) -> Screen:
     words = Words(context.language, context.overrides)
     try:
         with database.reading() as connection:
             device = Device(connection, device_id)
-            state = device.state
-            words = Words(Language(state.language or words.language), words.overrides)
-            html = _html(device, context, words)
-            screen = Screen(html, words.language, can_go_back(state), state.is_at_rest)
-            return screen._replace(question=pending_search(state))
+            words = Words(Language(device.state.language or words.language), words.overrides)
+            if route:
+                follow(device, route)
+            return _screen(device, context, words)
     except Exception as error:
         failure = in_words(error, "The screen failed.")
-        html = rendered("failure", words, reason=words.error(failure))
+        html = rendered("failure", words, reason=words.error(failure), problem=failure.code)
         return Screen(html, words.language, problem=failure.code)
 
 
-def _html(device: Device, context: HostContext, words: Words) -> str:
-    state, match = device.state, device.match_on_screen()
-    page, facts = _page(device, match, context, words)
-    version = version_of(match)
-    if draft := state.draft:
-        version = replace(version, draft=draft.id, board=draft.fingerprint)
-    if state.game:
-        version = replace(version, game=state.game.fingerprint)
-    if page == "player":
-        version = replace(version, player=facts["record"].name)
-    return rendered(
+def _screen(device: Device, context: HostContext, words: Words) -> Screen:
+    state, match, draft = device.state, device.match_on_screen(), device.draft_on_screen()
+    page, facts = _page(device, match, draft, context, words)
+    version = ScreenVersion(
+        match=match.id if match else None,
+        sheet=matches.revision(device.connection, match.id) if match else "",
+        deal=draft.deal.id if draft else device.next_deal_id(match) if match else "",
+        draft=draft.id if draft else None,
+        board=draft.fingerprint if draft else None,
+        player=facts["record"].name if page == "player" else None,
+        game=state.game.fingerprint if state.game else None,
+    )
+    html = rendered(
         page,
         words,
         context.timezone,
         state=state,
         match=match,
+        draft=draft,
         version=version,
         notices=notices_for(device, match),
+        discarded=drafts.load(device.connection, state.discarded, is_discarded=True),
         dialog=state.dialog and dialog_facts(device, state.dialog, words),
         **{"game": None, **facts},
     )
+    is_at_rest = not (draft or state.dialog or (state.game and not state.game.is_over))
+    search = pending_search(state)
+    return Screen(html, words.language, can_go_back(device, draft), is_at_rest, search=search)
 
 
 def _page(
-    device: Device, match: Match | None, context: HostContext, words: Words
+    device: Device, match: Match | None, draft: Draft | None, context: HostContext, words: Words
 ) -> tuple[str, dict[str, Any]]:
     state, connection = device.state, device.connection
-    reviewed = reviews.on_screen(state, match)
+    reviewed = reviews.on_screen(device, match, draft)
     if state.game:
         game = GameView(state.game, state.page == "lesson", words)
         if state.game.reviewing == "match":
@@ -114,17 +126,17 @@ def _page(
         if state.game.reviewing:
             return "game_review", {"game": game, "review": DealReview(reviewed[0])}
         return "game", {"game": game}
-    if draft := state.draft:
-        view = DealView(connection, draft, match if match and match.id == draft.match else None)
-        if rescue.is_refused(draft):
+    if draft:
+        view = DealView(device, draft, match)
+        if rescue.is_refused(draft) and view.photo:
             layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
             return "rescue", {"view": view, "layouts": layouts, "cause": rescue.cause(draft)}
-        if draft.reviewing and view.table:
+        if view.editor.reviewing and view.table:
             review = DealReview(reviewed[0], view.unsure) if reviewed else None
             return "review", {"view": view, "review": review}
         return "deal", {"view": view}
     if state.page == "player" and (name := players.known_as(connection, state.player or "")):
-        return "player", matches.player_facts(device, name)
+        return "player", history.player_facts(device, name)
     match state.page:
         case "sheet" if match:
             return "sheet", sheet.sheet_facts(device, match)
@@ -133,16 +145,19 @@ def _page(
         case "sheet" | "review":
             return "no_sheet", {"offered": listings.under_way(connection, MATCHES_OFFERED)}
         case "matches" | "player":
-            return "matches", matches.overview_facts(device)
+            return "matches", history.overview_facts(device)
+        case "bin":
+            return "bin", bin.bin_facts(device)
         case "rules":
             return "rules", rules.rules_facts()
         case "phone":
             codes = [qr_code(link) for link in context.links]
             return "phone", {"context": context, "codes": codes}
-        case _ if match and not match.is_over:
-            waiting = devices.waiting_deal(connection, match.id, match.next_number, device.id)
-            return "play", {"live": True, "waiting": waiting, "offered": []}
-        case _:
-            offered = listings.under_way(connection, MATCHES_OFFERED)
-            reminds = context.reminds_of_backups and is_backup_due(device)
-            return "play", {"live": False, "waiting": None, "offered": offered, "reminds": reminds}
+    is_live = bool(match and not match.is_over)
+    return "play", {
+        "live": is_live,
+        "offered": [] if is_live else listings.under_way(connection, MATCHES_OFFERED),
+        "reminds": not is_live and context.reminds_of_backups and is_backup_due(device),
+        "unsettled": sheet.unsettled(device, match) if match else [],
+        "conflict": match and conflict_in(connection, match),
+    }

@@ -15,20 +15,9 @@ from scoring.match_review import player_in
 from scoring.play import CORNERS, Role
 from scoring.table import CELLS
 from serpentina.screens.practice.snake import snake_of
-from serpentina.storage.changes import KEPT_FOR
 from serpentina.storage.devices import ScreenVersion
-from serpentina.storage.listings import Summary
-from serpentina.storage.match import Match
 from serpentina.storage.practice import Strength
 from serpentina.words import Words
-
-
-def version_of(match: Match | Summary | None) -> ScreenVersion:
-    if not match:
-        return ScreenVersion()
-    recorded = len(match.deals) if isinstance(match, Match) else match.standing.played
-    return ScreenVersion(match.id, match.revision, recorded + 1)
-
 
 TEMPLATES = Environment(
     loader=PackageLoader("serpentina.screens"),
@@ -44,14 +33,14 @@ TEMPLATES.globals.update(
     ROLES=list(Role),
     STRENGTHS=list(Strength),
     RANKS=list(Rank),
-    READINGS=list(Runs),
+    RUN_RULES=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
-    KEPT_DAYS=KEPT_FOR.days,
+    ScreenVersion=ScreenVersion,
     director_of=director_of,
     player_in=player_in,
-    version_of=version_of,
     snake_of=snake_of,
 )
+TEMPLATES.filters["average"] = lambda values: sum(values) / len(values) if values else None
 TEMPLATES.filters["as_json"] = lambda version: json.dumps(asdict(version))
 
 

@@ -10,7 +10,6 @@ from scoring.view import PART
 from serpentina.screens.deal.entering import Place
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.match.recording import open_deal
-from serpentina.screens.page.navigation import leave_editor
 from serpentina.screens.review import deals as reviews
 from serpentina.screens.review.deals import Reviewed
 from serpentina.screens.taps.device import Device
@@ -22,38 +21,37 @@ from serpentina.storage.practice import Origin, Practice, PracticeDeal, ReviewPa
 
 @action(Target.DRAFT)
 def show_review(device: Device) -> None:
-    leave_editor(device.state)
-    device.draft.reviewing, device.draft.choosing_corner = True, False
+    with device.editing() as (editor, draft):
+        editor.finish_card(draft)
+        editor.select(None)
+        editor.reviewing, editor.choosing_corner = True, False
 
 
 @action(Target.MATCH)
 def review_deal(device: Device, deal: str) -> None:
-    open_deal(device, deal)
-    if device.draft.deal.id == deal:
-        show_review(device)
+    open_deal(device, device.target.id, deal)
+    show_review(device)
 
 
 @action(Target.DRAFT)
 def choose_corner(device: Device) -> None:
-    device.draft.choosing_corner = True
+    device.editor_of(device.draft).choosing_corner = True
 
 
 @action(Target.DRAFT)
 def set_start(device: Device, cell: Place) -> None:
     """A recorded deal keeps its corner at once, since no score depends on it."""
-    draft, start = device.draft, _corner(device, cell)
-    draft.deal, draft.choosing_corner = replace(draft.deal, start=start), False
-    if draft.recorded and (match := device.load(draft.match)):
-        draft.recorded = replace(draft.recorded, start=start)
-        changed = match.with_deal_replaced(draft.number, draft.recorded)
-        matches.save(device.connection, changed, device.id)
+    with device.editing() as (editor, draft):
+        draft.deal, editor.choosing_corner = replace(draft.deal, start=_corner(device, cell)), False
+    if draft.is_correction and (number := device.target.number_of(draft.deal.id)):
+        set_start_of(device, number, cell)
 
 
 @action(Target.SHEET)
 def set_start_of(device: Device, number: int, cell: Place) -> None:
     match = device.target
     deal = replace(match.deal(number), start=_corner(device, cell))
-    matches.save(device.connection, match.with_deal_replaced(number, deal), device.id)
+    matches.save(device.connection, match.with_deal_replaced(number, deal))
 
 
 def _corner(device: Device, cell: int) -> Cell:
@@ -66,7 +64,7 @@ def _corner(device: Device, cell: int) -> Cell:
 @action(Target.NOTHING)
 def try_again(device: Device, deal: str, play: int) -> None:
     """`deal` names one of the reviewed deals on screen by its plays."""
-    shown = reviews.on_screen(device.state, device.match_on_screen())
+    shown = reviews.on_screen(device, device.match_on_screen(), device.draft_on_screen())
     if not (chosen := next((one for one in shown if one.name == deal), None)):
         raise InputError(ScreenProblem.BOARD_CHANGED)
     state = device.state

@@ -8,7 +8,7 @@ from scoring.corners import likely_start
 from scoring.play import laid_out
 from scoring.position import Position
 from scoring.table import Cell
-from serpentina.storage.devices import DeviceState
+from serpentina.screens.taps.device import Device
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 from serpentina.storage.practice import Practice, PracticeDeal
@@ -39,14 +39,16 @@ class Reviewed:
         return " ".join(map(str, self.position.played))
 
 
-def on_screen(state: DeviceState, match: Match | None) -> list[Reviewed]:
+def on_screen(device: Device, match: Match | None, draft: Draft | None) -> list[Reviewed]:
     """Without those whose corner has to be asked for."""
+    state = device.state
     if state.game:
         return of_game(state.game)
     if state.page == "review" and match:
         return _with_corners(*_tables_and_starts(match), match.runs, range(1, match.next_number))
-    draft = state.draft
-    return _of_draft(draft, match, state.last_start) if draft and draft.reviewing else []
+    if not draft or not (editor := device.editor_of(draft)).reviewing or editor.choosing_corner:
+        return []
+    return _of_draft(draft, match if match and match.id == draft.match else None, state.last_start)
 
 
 def of_game(game: Practice) -> list[Reviewed]:
@@ -58,11 +60,12 @@ def of_game(game: Practice) -> list[Reviewed]:
 
 
 def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> list[Reviewed]:
-    deal, number = draft.deal, draft.number
-    if not deal.table or draft.choosing_corner:
+    deal = draft.deal
+    if not (table := deal.table):
         return []
-    tables, given = _tables_and_starts(match) if match and draft.belongs_in(match) else ({}, {})
-    tables[number] = deal.table
+    number = (match.number_of(deal.id) or match.next_number) if match else 1
+    tables, given = _tables_and_starts(match) if match else ({}, {})
+    tables[number] = table
     given.pop(number, None)
     if deal.start:
         given[number] = deal.start

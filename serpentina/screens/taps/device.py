@@ -1,14 +1,17 @@
 """One phone or browser, for the length of a transaction."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from sqlite3 import Connection
-from typing import Literal
+from typing import Any
 
 from scoring.errors import InputError
 from serpentina.screens.errors import ScreenProblem
-from serpentina.storage import clock, devices, matches
-from serpentina.storage.deal import Deal
-from serpentina.storage.devices import Facts, Notice, ScreenVersion
+from serpentina.storage import devices, drafts, matches
+from serpentina.storage.devices import Dialog, DialogKind, Facts, Notice, ScreenVersion, Tone
 from serpentina.storage.draft import Draft
+from serpentina.storage.editor import Editor
 from serpentina.storage.match import Match
 from serpentina.storage.practice import Practice
 
@@ -16,6 +19,8 @@ NO_VERSION = ScreenVersion()
 
 
 class Device:
+    """`message` is the id of the tap being carried out, and `version` that of its screen."""
+
     def __init__(
         self,
         connection: Connection,
@@ -25,18 +30,20 @@ class Device:
     ) -> None:
         self.connection, self.id, self.version, self.message = connection, id, version, message
         self.state = devices.load(connection, id)
-        self.catch_up()
+        self.former_notice = self.state.notice
+        if message:
+            self.state.notice = None
+        if self.state.page == "deal" and not self.draft_on_screen():
+            self.state.page = "sheet"
 
     @property
     def target(self) -> Match:
         """The match that the tapped screen showed."""
-        if match := matches.load(self.connection, self.version.match):
-            return match
-        raise InputError(ScreenProblem.NO_SUCH_MATCH)
+        return self.require(self.version.match)
 
     @property
     def draft(self) -> Draft:
-        if draft := self.state.draft:
+        if draft := self.draft_on_screen():
             return draft
         raise InputError(ScreenProblem.BOARD_CHANGED)
 
@@ -46,114 +53,91 @@ class Device:
             return game
         raise InputError(ScreenProblem.BOARD_CHANGED)
 
-    def load(self, match_id: str | None, even_deleted: bool = False) -> Match | None:
-        """A damaged one must not keep the device from all the others."""
+    def require(self, match_id: str | None) -> Match:
+        if (match := matches.load(self.connection, match_id)) and not match.deleted:
+            return match
+        raise InputError(ScreenProblem.NO_SUCH_MATCH)
+
+    def load(self, match_id: str | None) -> Match | None:
+        """A damaged match must not keep the device from all the others."""
         try:
             match = matches.load(self.connection, match_id)
         except InputError as error:
             self.complain(error)
             return None
-        return None if match and match.deleted and not even_deleted else match
+        return None if match and match.deleted else match
 
     def match_on_screen(self) -> Match | None:
         state = self.state
-        if state.page == "deal" and state.opened:
-            return self.load(state.opened.match)
-        if state.game:
+        viewed = state.viewed if state.page in ("sheet", "deal", "review") else None
+        return None if state.game else self.load(viewed) or self.load(state.match)
+
+    def draft_on_screen(self) -> Draft | None:
+        state, connection = self.state, self.connection
+        if state.page == "deal" and (match := self.load(state.viewed)):
+            if not (deal := match.find(state.deal)):
+                return None
+            unchanged = Draft(deal, match.id, id=f"{match.id}/{deal.id}", is_correction=True)
+            return drafts.in_place_of(connection, match, deal.id) or unchanged
+        if state.page != "play":
             return None
-        viewed = state.viewed if state.page in ("sheet", "review") else None
-        return self.load(viewed) or self.load(state.match)
+        if (own := drafts.of_device(connection, self.id)) or not (match := self.load(state.match)):
+            return own
+        shared = drafts.open_deal(connection, match)
+        # Another phone's empty board must not take the camera button away from this one.
+        is_shown = shared and (not shared.deal.is_blank or state.editor.draft == shared.id)
+        return shared if is_shown else None
+
+    def editor_of(self, draft: Draft) -> Editor:
+        if self.state.editor.draft != draft.id:
+            self.state.editor = Editor(draft.id)
+        return self.state.editor
+
+    @contextmanager
+    def editing(self) -> Iterator[tuple[Editor, Draft]]:
+        """The draft on screen. What is done to it is stored, for all phones at its match."""
+        draft = self.draft
+        yield self.editor_of(draft), draft
+        match = self.load(draft.match)
+        if match and draft.is_correction and draft.deal == match.find(draft.deal.id):
+            drafts.erase(self.connection, draft.id)
+        else:
+            drafts.save(self.connection, draft)
+
+    def next_deal_id(self, match: Match) -> str:
+        if waiting := drafts.open_deal(self.connection, match):
+            return waiting.deal.id
+        history = matches.history(self.connection, match.id)
+        return history.next_deal_id if history else ""
 
     def save(self, match: Match, news: str | None = None, **facts: int | str) -> Match:
-        saved = matches.save(self.connection, match, self.id)
+        matches.save(self.connection, match)
         lines = [(f"news.{news}", facts)] if news else []
-        if saved.surplus and not saved.deleted:
-            lines.append(("news.surplus", {"count": saved.surplus}))
-        self.state.notice = Notice(lines, about=(saved.id, saved.revision)) if lines else None
-        return saved
+        if match.surplus and not match.deleted:
+            lines.append(("news.surplus", {"count": match.surplus}))
+        about = match.id, matches.revision(self.connection, match.id)
+        self.state.notice = Notice(lines, about=about) if lines else None
+        return match
+
+    def ask(self, kind: DialogKind, **details: Any) -> None:
+        """A dialog that is opened from another keeps its id, so taps made ahead still count."""
+        version = replace(self.version, dialog=self.version.dialog or self.message)
+        self.state.dialog = Dialog(kind, version, **details)
 
     def tell(self, news: str, **facts: int | str) -> None:
         self.state.notice = Notice([(f"news.{news}", facts)])
 
-    def complain(self, error: InputError, tone: Literal["error", "photo_error"] = "error") -> None:
+    def complain(self, error: InputError, tone: Tone = "error") -> None:
         facts: Facts = {
             name: fact if isinstance(fact, int) else str(fact) for name, fact in error.facts.items()
         }
         self.state.notice = Notice([(f"error.{error.code}", facts)], tone)
 
-    def begin(self, deal: Deal) -> Draft:
-        """Opens a deal in the place that the screen offered, however long ago that was."""
-        state, version = self.state, self.version
-        if state.new and state.new.id == version.draft:
-            draft = state.new.succeeded_by(deal)
+    def note_what_was_seen(self, has_saved: bool = False) -> None:
+        """Other phones' changes since the tapped screen are still news."""
+        match, version = self.match_on_screen(), self.version
+        if has_saved or (match and match.id != version.match):
+            now = (match.id, matches.revision(self.connection, match.id)) if match else None
+            self.state.told_up_to = now
         else:
-            draft = Draft(deal.scored(), version.match, version.next_number)
-        return self.put_on_table(draft, keeping_former=bool(not draft.earlier))
-
-    def put_on_table(self, draft: Draft, keeping_former: bool = True) -> Draft:
-        if keeping_former:
-            self.set_aside(self.state.new)
-        self.state.new, self.state.match = draft, draft.match or self.state.match
-        self.state.page, self.state.dialog = "play", None
-        self.catch_up()
-        return draft
-
-    def set_aside(self, draft: Draft | None) -> None:
-        if draft and (any(draft.deal.cards) or draft.deal.agreed or draft.deal.photo):
-            draft.select(None)
-            self.state.set_aside, self.state.set_aside_at = draft, clock.now()
-
-    def join(self, match: Match) -> None:
-        """An open deal comes along, unless it belongs to another match that is under way."""
-        state = self.state
-        if (draft := state.new) and draft.match != match.id:
-            if (own := self.load(draft.match)) and not own.is_over:
-                self.set_aside(draft)
-                state.new = None
-                self.tell("set_aside")
-            else:
-                draft.place_in(match)
-        state.match, state.viewed, state.page, state.dialog = match.id, None, "play", None
-
-    def catch_up(self) -> None:
-        """Brings the open deals in line with the matches, which any phone may have changed."""
-        state = self.state
-        if state.new:
-            self._follow_new(state.new)
-        if state.opened:
-            self._follow_opened(state.opened)
-        if state.page == "deal" and not state.opened:
-            state.page = "sheet"
-
-    def _follow_new(self, draft: Draft) -> None:
-        if not (match := self.load(draft.match)):
-            return
-        draft.number = min(draft.number, match.next_number)
-        if draft.belongs_in(match):
-            draft.deal = draft.deal.scored(match.runs)
-        if draft.number < match.next_number and match.deal(draft.number).says_the_same_as(
-            draft.deal
-        ):
-            self.state.new = None
-            if draft.number == len(match.deals):
-                self.tell("already_recorded", number=draft.number)
-
-    def _follow_opened(self, draft: Draft) -> None:
-        match = self.load(draft.match)
-        number = match and draft.recorded and match.number_of(draft.recorded)
-        if not match or not number:
-            self.state.opened = None
-            return
-        stored = match.deal(number)
-        draft.deal = draft.deal.scored(match.runs) if draft.is_changed else stored
-        draft.number, draft.recorded = number, stored
-
-    def note_what_was_seen(self) -> None:
-        """Changes since the tapped screen are still news. Those before it have been shown."""
-        match = self.match_on_screen()
-        if match and match.id != self.version.match:
-            self.state.told_up_to = match.id, match.revision
-        else:
-            self.state.told_up_to = (
-                (self.version.match, self.version.revision) if self.version.match else None
-            )
+            self.state.told_up_to = (version.match, version.sheet) if version.match else None

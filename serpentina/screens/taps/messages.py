@@ -2,18 +2,16 @@
 
 import sqlite3
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import RepeatedTapError, in_words
 from serpentina.screens.taps.device import Device
-from serpentina.storage import devices
+from serpentina.storage import devices, matches, photos
 from serpentina.storage.database import Database
 from serpentina.storage.devices import ScreenVersion
-from serpentina.storage.tidying import tidy
 
 
 @dataclass(frozen=True)
@@ -34,27 +32,30 @@ class Exchange:
 
     taps: list[Tap]
     shown: str = ""  # The digest of the screen that the page has.
+    # The latest change of tab. It is only drawn, until the page sends it ahead of a real tap.
+    route: Tap | None = None
 
 
 def perform(
     database: Database, device_id: str, message: Message, action: Callable[[Device], None]
 ) -> None:
     with database.writing() as connection:
-        if not devices.is_first_delivery(connection, message.id):
+        if devices.was_delivered(connection, message.id):
             return
-        tidy(connection)
+        devices.note_delivery(connection, message.id)
+        last_change = matches.last_change(connection)
         device = Device(connection, device_id, message.version, message.id)
-        device.state.notice = None
-        before = deepcopy(device.state)
         connection.execute("SAVEPOINT action")
         try:
             action(device)
+        except RepeatedTapError:
+            return
         except sqlite3.Error:
             raise
         except Exception as error:  # Or the page would send it for ever, ahead of all later taps.
             connection.execute("ROLLBACK TO action")
-            device.state = before
+            device = Device(connection, device_id, message.version, message.id)
             device.complain(in_words(error, "A tap could not be carried out."))
-        device.catch_up()
-        device.note_what_was_seen()
+        device.note_what_was_seen(has_saved=matches.last_change(connection) != last_change)
         devices.save(connection, device_id, device.state)
+        photos.erase_unused(connection)

@@ -12,7 +12,7 @@ class Target(Flag):
     NOTHING = 0
     MATCH = auto()  # That match, whatever its sheet now says.
     SHEET = auto()  # That match, at that revision.
-    DRAFT = auto()  # That open deal, whatever this player's own earlier taps have done to it.
+    DRAFT = auto()  # That open deal, whatever earlier taps have done to it.
     BOARD = auto()  # That open deal, with those cards and points.
     PLAYER = auto()
     GAME = auto()  # That game against the app, with no decision of the player's since.
@@ -20,13 +20,13 @@ class Target(Flag):
 
 def change_in(target: Target, version: ScreenVersion, device: Device) -> ScreenProblem | None:
     if target & (Target.MATCH | Target.SHEET):
-        match = matches.load(device.connection, version.match)
-        if match and Target.SHEET in target and match.revision != version.revision:
-            return ScreenProblem.MATCH_CHANGED
-        if not match or (match.deleted and Target.SHEET not in target):
+        found = matches.summary(device.connection, version.match)
+        if not found or found.match.deleted:
             return ScreenProblem.NO_SUCH_MATCH
+        if Target.SHEET in target and found.revision != version.sheet:
+            return ScreenProblem.MATCH_CHANGED
     if target & (Target.DRAFT | Target.BOARD):
-        draft = device.state.draft
+        draft = device.draft_on_screen()
         if not draft or draft.id != version.draft:
             return ScreenProblem.BOARD_CHANGED
         if Target.BOARD in target and draft.fingerprint != version.board:

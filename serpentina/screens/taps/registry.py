@@ -7,8 +7,11 @@ from typing import NamedTuple, TypeVar
 from pydantic import ConfigDict, validate_call
 
 from scoring.errors import InputError
+from serpentina.screens.errors import RepeatedTapError
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.storage import devices
+from serpentina.storage.checksums import hash_of
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -32,11 +35,20 @@ def action(target: Target) -> Callable[[Function], Function]:
 def run_action(device: Device, fields: Mapping[str, object]) -> None:
     arguments = dict(fields)
     chosen = ACTIONS[str(arguments.pop("do"))]
-    if problem := change_in(chosen.target, device.version, device):
+    version, dialog = device.version, device.state.dialog
+    if version.dialog and not (dialog and dialog.version.dialog == version.dialog):
+        raise RepeatedTapError  # An earlier tap has answered that dialog.
+    # The same for every tap on this button of this screen, from whichever phone.
+    button = hash_of(repr((sorted(fields.items()), version)).encode())
+    if not (problem := change_in(chosen.target, version, device)):
+        _taking_text(chosen.run)(device, **arguments)
+        if chosen.target:
+            devices.note_delivery(device.connection, button)
+    elif devices.was_delivered(device.connection, button):
+        raise RepeatedTapError
+    else:
         device.state.dialog = None
         device.complain(InputError(problem))
-    else:
-        _taking_text(chosen.run)(device, **arguments)
 
 
 @cache

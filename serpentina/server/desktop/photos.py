@@ -105,7 +105,7 @@ def _toolbar(batch: Batch, words: Words) -> Runs:
         runs: Runs = st.selectbox(
             words("photos.runs"),
             rules,
-            format_func=lambda runs: words(f"reading.{runs}"),
+            format_func=lambda runs: words(f"runs.{runs}"),
             width=260,
             key="runs",
             persist_state="session",

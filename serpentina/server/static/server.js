@@ -25,9 +25,17 @@ async function request(path, init) {
 export const server = {
   pollMs: 1000,
 
-  exchange(taps, shown, signal) {
+  exchange(sent, signal) {
     const headers = { "Content-Type": "application/json" };
-    return request("api/taps", { method: "POST", headers, body: JSON.stringify({ taps, shown }), signal });
+    return request("api/taps", { method: "POST", headers, body: JSON.stringify(sent), signal });
+  },
+
+  async download(path) {
+    const response = await fetch(`api/${path}`, { redirect: "manual" });
+    const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+    if (!response.ok || !name) throw new HostError("offline");
+    const content = await response.blob();
+    return new File([content], name, { type: content.type.split(";")[0] });
   },
 
   async upload(kind, message, file, signal, onProgress) {

@@ -1,1 +1,1 @@
-"""Backups: `archive` writes and reads them, `old` reads databases, and `merging` restores."""
+"""Backups. Three kinds of file can be restored: an archive, a database, and one sent match."""

@@ -1,11 +1,25 @@
-"""What could be read from a backup, or written to one."""
+"""What is read from a backup, one item at a time, and what could not be."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from serpentina.storage.match import Match
+from serpentina.storage.history import History
+from serpentina.storage.practice import Practice
 
-MAX_BACKUP_MEGABYTES = 4000
+
+@dataclass(frozen=True)
+class SavedMatch:
+    history: History
+    photos: list[str]  # Those that the backup should hold for it. They come later in the file.
+
+
+@dataclass(frozen=True)
+class SavedGames:
+    device: str
+    games: dict[str, Practice]
+
+
+Item = SavedMatch | SavedGames | bytes  # Bytes are a photo.
 
 
 @dataclass
@@ -18,10 +32,13 @@ class Losses:
     def __bool__(self) -> bool:
         return self.is_damaged or bool(self.matches or self.photos)
 
+    def add_match(self, first: object, second: object) -> None:
+        self.matches += 1
+        self.names.append((str(first), str(second)))
+
 
 @dataclass
 class Contents:
-    matches: list[Match]
-    photo: Callable[[str], bytes | None]  # Nothing for one that is missing or damaged.
-    losses: Losses
-    has_checksums: bool
+    items: Iterator[Item]
+    losses: Losses  # Complete only once all items have been read.
+    has_checksums: bool = True

@@ -41,3 +41,12 @@ def test_its_wording_stands_in_for_sentences_that_exist():
     keys = [key.split(".") for key in sections["pocket"]]
     assert keys
     assert all(name in sections[section] for section, name in keys)
+
+
+def test_a_backup_made_with_the_clock_ahead_does_not_silence_the_reminder(tmp_path, wait):
+    pocket = Pocket(str(tmp_path / "file"), "link", "en", None)
+    wait(days=365)
+    pocket.download("backup", lambda _: None)
+    wait(days=-365)
+    Phone(PocketDatabase(tmp_path / "file"), DEVICE).start().enter(*range(8))
+    assert "Back up now" in pocket.exchange('{"taps": []}')

@@ -16,7 +16,7 @@ def test_the_score_follows_a_correction_and_its_undo(phone):
 
 def test_a_card_that_lies_elsewhere_moves_and_its_old_place_is_asked_about(phone):
     phone.start().photograph().choose(0, "KH")
-    assert (phone.cards[0], phone.cards[11], phone.state.new.selected) == ("KH", None, 11)
+    assert (phone.cards[0], phone.cards[11], phone.state.editor.selected) == ("KH", None, 11)
     assert 'data-card="5H"' in phone.html  # The displaced card is one tap away.
     assert phone.record().points == []
     (recorded,) = phone.choose(11, "5H").record().match.deals
@@ -25,13 +25,13 @@ def test_a_card_that_lies_elsewhere_moves_and_its_old_place_is_asked_about(phone
 
 def test_two_cards_swap(phone):
     phone.photograph().do("select", cell=1).do("start_swap").do("select", cell=11)
-    assert (phone.cards[1], phone.cards[11], phone.state.new.selected) == ("KH", "JD", None)
+    assert (phone.cards[1], phone.cards[11], phone.state.editor.selected) == ("KH", "JD", None)
 
 
 def test_a_doubt_moves_with_its_card(phone):
     phone.start().photograph(doubts={3: "9S"}).do("select", cell=3).do("start_swap")
     phone.do("select", cell=5)
-    assert (phone.cards[5], phone.state.new.deal.open_doubts) == ("8S", [5])
+    assert (phone.cards[5], phone.draft.deal.open_doubts) == ("8S", [5])
     assert phone.record().points == []
 
 
@@ -41,7 +41,7 @@ def test_twelve_cards_can_be_tapped_in_from_one_screen(phone, order):
     for card in EXAMPLE_CARDS:
         for half in order:
             phone.send({"do": "press", half: naming(card)[half]}, version)
-    assert (phone.cards, phone.state.new.selected) == (EXAMPLE_CARDS, None)
+    assert (phone.cards, phone.state.editor.selected) == (EXAMPLE_CARDS, None)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +65,8 @@ def test_half_a_card_that_lies_elsewhere_moves_only_when_it_is_finished(phone):
 
 
 def test_undo_after_a_retake_brings_the_corrected_table_back_with_its_photo(phone, database):
-    first = phone.photograph(jpeg=b"first").choose(3, "9S").state.new.deal
-    assert phone.photograph(REVOKED, jpeg=b"second").do("undo").state.new.deal == first
+    first = phone.photograph(jpeg=b"first").choose(3, "9S").draft.deal
+    assert phone.photograph(REVOKED, jpeg=b"second").do("undo").draft.deal == first
     assert b"first" in stored_photos(database)
 
 
@@ -78,20 +78,20 @@ def test_a_late_correction_does_not_land_on_a_retaken_table(phone):
 
 
 def test_a_discarded_deal_can_be_brought_back(phone):
-    deal = phone.start().photograph().choose(3, "9S").state.new.deal
-    assert phone.tap("Discard").state.new is None
-    assert phone.tap("Bring back what").state.new.deal == deal
+    deal = phone.start().photograph().choose(3, "9S").draft.deal
+    assert phone.tap("Discard").draft is None
+    assert phone.tap("Bring back what").draft.deal == deal
 
 
 @pytest.mark.parametrize("arrives_first", [True, False])
 @pytest.mark.parametrize("is_retake", [True, False])
 def test_a_dropped_photo_stays_dropped(phone, arrives_first, is_retake):
-    before = phone.photograph(REVOKED).state.new.deal if is_retake else None
+    before = phone.photograph(REVOKED).draft.deal if is_retake else None
     arrive = phone.hold_photo(id="upload")
     if arrives_first:
         arrive()
     phone.do("drop_photo", upload="upload")
-    assert ((draft := arrive().state.new) and draft.deal) == before
+    assert ((draft := arrive().draft) and draft.deal) == before
 
 
 def test_a_mistyped_table_keeps_the_dialog_open_and_names_the_mistake(phone):
@@ -130,15 +130,16 @@ def test_which_other_ranks_a_reading_leaves_open(confidence, rivals, ranks):
 
 def test_another_reading_is_mentioned_and_can_be_chosen(phone):
     assert "Every run: 18 points." in phone.photograph().text
-    assert phone.do("read_as", runs="every").state.new.deal.points == 18
+    assert phone.do("count_as", runs="every").draft.deal.points == 18
 
 
-def test_a_photo_is_kept_only_while_something_can_show_it(phone, database, wait):
+def test_a_photo_is_kept_only_while_something_can_show_it(phone, database):
     phone.start().photograph(jpeg=b"blurred").photograph(jpeg=b"sharp").record()
     assert stored_photos(database) == [b"sharp"]
     phone.photograph(REVOKED, jpeg=b"unwanted").do("discard")
-    wait(days=8)
-    assert stored_photos(phone.do("dismiss").database) == [b"sharp"]
+    assert stored_photos(database) == [b"sharp", b"unwanted"]
+    phone.open_bin().tap("Delete for good", "Delete for good")
+    assert stored_photos(database) == [b"sharp"]
 
 
 def test_the_referee_asks_for_a_check_before_blaming(phone):

@@ -11,12 +11,12 @@ NO_LEFT_END = "- JD 2C 8S 8D 8H / - 2D 4C 3S 5D KH"
 
 
 def test_a_letter_is_asked_about_once_in_a_match(phone):
-    assert phone.start().photograph(TWO_VS).state.new.deal.unsure == [0, 1]
+    assert phone.start().photograph(TWO_VS).draft.deal.unsure == [0, 1]
     phone.choose(0, "QH")
-    assert (phone.cards[:2], phone.state.new.deal.unsure) == (["QH", "QS"], [])
+    assert (phone.cards[:2], phone.draft.deal.unsure) == (["QH", "QS"], [])
     phone.record().photograph(ONE_V)
-    assert (phone.cards[0], phone.state.new.deal.unsure) == ("QC", [])
-    assert phone.do("discard").start("Cveta", "Dado").photograph(ONE_V).state.new.deal.unsure == [0]
+    assert (phone.cards[0], phone.draft.deal.unsure) == ("QC", [])
+    assert phone.do("discard").start("Cveta", "Dado").photograph(ONE_V).draft.deal.unsure == [0]
 
 
 def test_a_later_photo_that_contradicts_the_letters_replaces_them(phone):
@@ -31,7 +31,7 @@ def test_the_player_chooses_the_missing_end_and_sees_that_part_of_the_photo(phon
     assert sorted(cards.index("-") == 0 for cards in layouts) == [False, True]
     phone.do("lay_out", cards=NO_LEFT_END.replace("/ ", ""))
     assert 'class="cut-out"' in phone.html
-    assert phone.state.new.deal.spots[0].corners[0] == pytest.approx((5, 5), abs=2)
+    assert phone.draft.deal.spots[0].corners[0] == pytest.approx((5, 5), abs=2)
     assert phone.choose(0, "5H").choose(6, "5C").tap("Record 14").points == [14]
 
 
@@ -50,4 +50,4 @@ def test_cards_in_no_rows_are_placed_one_tap_each_and_keep_their_doubts(phone):
     version = phone.tap("Place the cards myself").page.version
     for stray in range(12):
         phone.send({"do": "place_stray", "stray": stray}, version)
-    assert (phone.cards, phone.state.new.deal.open_doubts) == (EXAMPLE_CARDS, [3])
+    assert (phone.cards, phone.draft.deal.open_doubts) == (EXAMPLE_CARDS, [3])

@@ -12,7 +12,7 @@ TIED = [5] * 8
 
 def test_a_single_deal_becomes_deal_one(phone):
     phone.photograph().start(opener="second")
-    assert (phone.match.names, phone.points, phone.state.new) == (("Boris", "Ana"), [14], None)
+    assert (phone.match.names, phone.points, phone.draft) == (("Boris", "Ana"), [14], None)
 
 
 @pytest.mark.parametrize(
@@ -38,19 +38,13 @@ def test_bad_points_are_refused(phone, typed):
     assert phone.points == []
 
 
-def test_unusual_points_have_to_be_given_twice(phone):
-    assert "far more than" in phone.start().tap("Points only", "Record", points="140").text
-    assert phone.tap("Record", points="141").points == []
-    assert phone.tap("Record", points="141").points == [141]
-
-
 def test_a_message_acts_once_however_many_came_after_it(phone):
     version = phone.photograph().page.version
     taps = [{"do": "select", "cell": 0}, {"do": "start_swap"}, {"do": "select", "cell": 1}] * 25
     for _ in range(2):
         for number, tap in enumerate(taps):
             phone.send(tap, version, f"tap {number}")
-    assert (phone.cards[:2], phone.state.new.selected) == (["JD", "5H"], None)
+    assert (phone.cards[:2], phone.state.editor.selected) == (["JD", "5H"], None)
 
 
 def test_many_phones_confirming_at_once_record_the_deal_once(phone, database):
@@ -61,15 +55,16 @@ def test_many_phones_confirming_at_once_record_the_deal_once(phone, database):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda tap: tap(), taps))
     assert phone.points == [14]
-    assert [one.state.new for one in phones] == [None] * 4
+    assert [one.draft for one in phones] == [None] * 4
 
 
 @pytest.mark.parametrize(
     ("choice", "points"), [("Replace with", [3]), ("This is deal 2", [14, 3]), ("Keep 14", [14])]
 )
 def test_a_phone_that_saw_another_table_is_asked(phone, other_phone, choice, points):
-    other_phone.join(phone.start().photograph()).photograph(WRAPAROUND)
-    phone.record()
+    arrive = other_phone.join(phone.start()).hold_photo(WRAPAROUND)
+    phone.photograph().record()
+    arrive()
     assert "Deal 1 is already recorded, with 14 points" in other_phone.text
     assert other_phone.record().points == [14]
     assert other_phone.tap(choice).points == points
@@ -98,8 +93,7 @@ def test_a_correction_that_makes_a_tie_reopens_the_match(phone):
 def test_an_unsaved_correction_is_not_lost_by_opening_another_deal(phone):
     phone.start().photograph().record().enter(2).open_deal(1).choose(3, "9S").do("back")
     assert "A correction of deal 1 is not saved yet" in phone.text
-    assert "First save or cancel" in phone.open_deal(2).text
-    assert phone.tap("Save as 12").points == [12, 2]
+    assert phone.open_deal(2).tap("Play", "is not saved yet", "Save as 12").points == [12, 2]
 
 
 def test_a_correction_does_not_silently_replace_another_phones(phone, other_phone):
@@ -108,7 +102,7 @@ def test_a_correction_does_not_silently_replace_another_phones(phone, other_phon
     phone.open_deal(1).do("agree", points="5")
     assert save().points == [5]
     assert "Deal 1 was changed from 14 to 5 points" in other_phone.text
-    assert other_phone.tap("Save as 12").points == [12]
+    assert other_phone.tap("Use that", "Save as 12").points == [12]
 
 
 def test_undoing_the_last_deal_puts_it_back_on_the_table(phone, database):
@@ -123,11 +117,11 @@ def test_undoing_a_deal_of_a_match_ended_early_lets_it_be_entered_again(phone):
     assert phone.tap("Undo it", "Record 14 for Ana").points == [14]
 
 
-def test_a_new_reading_counts_the_cards_again_but_keeps_agreed_points(phone):
+def test_a_new_rule_for_runs_counts_the_cards_again_but_keeps_agreed_points(phone):
     phone.start().photograph().record().photograph().do("agree", points="15").tap("Record it again")
     phone.photograph().do("change_match", runs="every", first="Ana", second="Bora", opener="second")
     assert [(deal.points, deal.agreed) for deal in phone.match.deals] == [(18, False), (15, True)]
-    assert phone.state.new.deal.points == 18
+    assert phone.draft.deal.points == 18
     assert "Deal 3: 18 points for Bora" in phone.tap("Record it again").text
 
 
@@ -158,3 +152,9 @@ def test_the_agreed_tag_stands_with_the_points(phone):
 def test_a_finished_match_can_be_shared_as_text(phone):
     text = phone.start().enter(6, *TIED[1:]).tap("Share").text
     assert "Serpentina: Ana 21 : 20 Boris Ana wins Ana: 6 + 5 + 5 + 5 Boris: 5 + 5 + 5 + 5" in text
+
+
+def test_a_new_match_shows_its_rule_for_runs(phone):
+    phone.start(runs="straight").do("end_match")
+    assert re.search(r"<details open>.*value=.straight. checked", phone.tap("Start a").html, re.S)
+    assert "Runs in this match: Straight runs only." in phone.tap("Cancel", "Rematch").text

@@ -62,3 +62,24 @@ def test_a_rename_does_not_reach_a_player_who_has_changed(evening, other_phone):
     page_of(other_phone, "Dado").tap("Merge with", "Merge", into="Cveta")
     assert "nothing was done" in rename().text
     assert "Dada" not in evening.text
+
+
+def test_a_merge_can_be_undone(evening, database):
+    before = all_matches(database)
+    page_of(evening, "Cveta").tap("Merge with", "Merge", into="Boris")
+    assert "two players again" in evening.tap("Undo the merge with Cveta").text
+    assert all_matches(database) == before
+
+
+def test_players_who_met_in_a_deleted_match_cannot_be_merged(phone):
+    phone.start("Zoran", "Zoki").enter(3).do("delete_match")
+    page_of(phone, "Zoki").tap("Merge with", "Merge", into="Zoran")
+    assert "have played each other" in phone.text
+    assert phone.open_bin().tap("Bring back").match.names == ("Zoran", "Zoki")
+
+
+def test_a_match_started_with_the_clock_ahead_is_not_tonights(phone, wait):
+    wait(days=365)
+    phone.start().enter(3)
+    wait(days=-365)
+    assert "Tonight" not in phone.tap("Matches").text

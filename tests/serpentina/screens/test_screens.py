@@ -34,11 +34,13 @@ def test_the_screens_load_no_host():
     assert loaded.isdisjoint({"PIL", "onnxruntime", "starlette", "streamlit"})
 
 
-def test_drawing_writes_nothing(phone, other_phone, database):
-    other_phone.join(phone.start()).photograph()
-    phone.photograph().record()
+def test_drawing_and_changing_tabs_write_nothing(phone, other_phone, database):
+    other_phone.join(phone.start().enter(3).photograph().do("select", cell=1).do("press", rank="4"))
     before = database.path.read_bytes()
-    assert "already recorded" in other_phone.text
+    for one in (phone, other_phone):
+        assert "+3" in one.tap("Score").text
+        assert "The bin is empty" in one.tap("Matches", "Bin").text
+    assert "Row 1, card 2" in phone.tap("Play").text
     assert database.path.read_bytes() == before
 
 

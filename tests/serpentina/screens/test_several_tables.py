@@ -120,9 +120,9 @@ def test_the_same_table_again_draws_a_warning(a, earlier, then, warning, databas
 
 
 def test_a_replaced_deal_is_told_with_the_cards_that_differ(a, b):
-    b.photograph(ONE_CARD_MISREAD)
+    arrive = b.hold_photo(ONE_CARD_MISREAD)
     a.photograph().record()
-    assert "with 14 points. 8 → 9" in b.text
+    assert "with 14 points. 8 → 9" in arrive().text
     b.tap("Replace with")
     assert "Deal 1 was changed from 14 to 12 points. 8 → 9" in a.text
     assert "was changed" not in a.tap("Close").text
@@ -135,17 +135,15 @@ def test_agreed_points_on_a_recorded_deal_are_saved_by_save(a, b):
 
 def test_the_deal_that_waits_shows_on_the_other_phone_and_can_be_recorded_there(a, b, database):
     a.photograph()
-    assert "Deal 1 is waiting on another phone" in b.text
-    b.tap("Check it here", "Record 14 for Ana")
-    assert "already recorded on another phone" in a.text
-    assert "is waiting" not in b.text
-    assert sheets(database) == [[14]]
+    b.tap("Record 14 for Ana")
+    assert "Deal 1 was recorded: 14 points for Ana" in a.text
+    assert (a.draft, b.draft, sheets(database)) == (None, None, [[14]])
 
 
 def test_an_open_deal_does_not_follow_a_phone_to_another_table(a, other_phone):
-    own = a.photograph(REVOKED).match
-    assert a.join(other_phone.start("Cveta", "Dado")).state.new is None
-    assert a.tap("Bring back what").match == own
+    own, deal = a.photograph(REVOKED).match, a.draft.deal
+    assert a.join(other_phone.start("Cveta", "Dado")).draft is None
+    assert a.do("join", match=own.id).draft.deal == deal
 
 
 def test_noting_the_corner_upsets_no_tap(a, b):
@@ -154,7 +152,7 @@ def test_noting_the_corner_upsets_no_tap(a, b):
     assert len(record().points) == 2
 
 
-def test_an_open_correction_follows_its_deal_when_the_sheet_is_mended(a, b):
+def test_an_open_correction_follows_its_deal_when_the_sheet_is_edited(a, b):
     a.enter(1).photograph().record().open_deal(2).choose(3, "9S")
     b.open_deal(1).tap("Remove this deal", "Remove")
     assert a.tap("Save as 12").points == [12]

@@ -10,7 +10,7 @@ from http.client import HTTPConnection
 import pytest
 
 from serpentina.server.incoming import Incoming
-from serpentina.storage.backup.merging import restore
+from serpentina.storage.backup.restoring import restore
 from serpentina.storage.database import Database
 from tests.harness import Server
 from tests.serpentina.phones import sheets

@@ -171,7 +171,7 @@ def test_the_stored_photo_is_reduced_and_has_no_tags(server):
     exif, phone = Image.Exif(), phone_at(server)
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (44.0, 49.0, 0.0)
     upload(server, phone, saved(example(), exif=exif))
-    path = f"/api/photos/{phone.state.new.deal.photo.id}"
+    path = f"/api/photos/{phone.draft.deal.photo.id}"
     stored = Image.open(io.BytesIO(ask(server, "GET", f"{path}.jpg").body))
     assert (stored.size, dict(stored.getexif())) == ((1600, 1200), {})
 

@@ -1,25 +1,19 @@
 import shutil
-from dataclasses import replace
+import tracemalloc
 from itertools import count
 from random import Random
-from uuid import uuid4
 
 import pytest
 
 from scoring.errors import InputError
-from serpentina.screens import Message, Screens
+from serpentina.screens.history.downloads import download
 from serpentina.storage.backup import archive
-from serpentina.storage.backup.contents import Losses
-from serpentina.storage.backup.merging import Outcome, restore
+from serpentina.storage.backup.restoring import Outcome, restore
 from serpentina.storage.database import Database
-from tests.serpentina.phones import Phone, all_matches, sheets, stored_photos
-from tests.serpentina.storage.test_database import run_sql
+from tests.serpentina.phones import Phone, all_matches, backup_of, sheets, stored_photos
+from tests.serpentina.storage.test_database import change_stored, run_sql
 from tests.serpentina.storage.test_versions import SAMPLES
 from tests.tables import REVOKED
-
-
-def backup_of(database, losses=None):
-    return b"".join(archive.write(database, Losses() if losses is None else losses))
 
 
 @pytest.fixture
@@ -42,11 +36,6 @@ def backup(phone, database):
     return backup_of(database)
 
 
-def report(phone, outcome):
-    Screens(phone.database).receive(phone.device, Message(uuid4().hex), outcome)
-    return phone.text
-
-
 def test_a_backup_restores_everything_on_another_machine_once(backup, database, restored):
     first, fresh = restored(backup)
     assert (first.outcomes, bool(first.losses)) == ({Outcome.ADDED: 2}, False)
@@ -54,8 +43,9 @@ def test_a_backup_restores_everything_on_another_machine_once(backup, database, 
     assert (all_matches(fresh), stored_photos(fresh)) == (all_matches(database), [b"a photo"])
 
 
-def test_a_backup_holds_no_device_and_nothing_deleted(phone, database):
-    phone.start("Cveta", "Dado").do("delete_match").start().photograph(jpeg=b"not recorded")
+def test_a_backup_holds_no_device_and_nothing_deleted_for_good(phone, database):
+    phone.start("Cveta", "Dado").do("delete_match").open_bin()
+    phone.tap("Delete for good", "Delete for good").start().photograph(jpeg=b"not recorded")
     content = backup_of(database)
     assert b"Boris" in content
     assert not any(part in content for part in (b"Cveta", b"not recorded", phone.device.encode()))
@@ -64,7 +54,7 @@ def test_a_backup_holds_no_device_and_nothing_deleted(phone, database):
 CHANGES = {
     "one more deal": (lambda phone: phone.enter(8), [14, 3, 8]),
     "a correction": (lambda phone: phone.open_deal(2).do("agree", points="9"), [14, 9]),
-    "a removal": (lambda phone: phone.do("mend", how="remove", number=2, to=0), [14]),
+    "a removal": (lambda phone: phone.do("edit_sheet", how="remove", number=2, to=0), [14]),
     "a new name": (
         lambda phone: phone.do("go", page="player", player="Ana").do("rename_player", name="Anka"),
         [14, 3],
@@ -83,50 +73,65 @@ def test_the_copy_that_continues_or_corrects_the_other_wins(change, backup, phon
     assert sheets(elsewhere) == [points, [1]]
 
 
-@pytest.mark.parametrize(
-    ("choice", "kept"),
-    [
-        ("Keep this one", [[14, 3, 8]]),
-        ("Take the backup's", [[14, 3, 9]]),
-        ("Keep both", [[14, 3, 8], [14, 3, 9]]),
-    ],
-)
-def test_a_real_conflict_is_settled_by_the_player_once(choice, kept, backup, phone, restored):
-    _, elsewhere = restored(backup)
-    theirs = backup_of(Phone(elsewhere).join(phone).enter(9).database)
-    phone.enter(8)
-    for _ in range(2):
-        assert restored(theirs, phone.database)[0].outcomes[Outcome.CONFLICT] == 1
-    assert phone.tap("Matches").text.count("Deal 3: 8 here, 9 in the backup") == 1
-    assert sheets(phone.database) == [[14, 3, 8], [1]]
-    phone.tap(choice)
-    assert restored(theirs, phone.database)[0].outcomes == {Outcome.ALREADY_HERE: 2}
-    assert sorted(sheets(phone.database)) == [[1], *kept]
-    assert ("Bring back" in phone.text) == (len(kept) == 1)
-
-
-def test_a_backup_brings_back_a_deleted_match_and_mends_a_damaged_one(backup, phone, restored):
+def test_a_backup_repairs_a_damaged_match(backup, phone, restored):
     before = all_matches(phone.database)
-    phone.do("delete_match")
-    run_sql(phone.database.path, "UPDATE deals SET points = -4 WHERE points = 1")
-    assert restored(backup, phone.database)[0].outcomes == {Outcome.ADDED: 2}
+    change_stored(phone.database, "Dado", "Dodo")
+    assert restored(backup, phone.database)[0].outcomes[Outcome.ADDED] == 1
     assert all_matches(phone.database) == before
 
 
-def test_a_bad_photo_costs_only_that_photo(backup, phone, restored):
-    outcome, fresh = restored(backup.replace(b"a photo", b"a phoTo"))
-    assert sheets(fresh) == [[14, 3], [1]]
-    assert "2 matches restored. Photos left out: 1." in report(phone, outcome)
+def test_a_bad_photo_costs_only_that_photo_and_the_sound_backup_repairs_it(backup, tmp_path):
+    fresh = Phone(Database(tmp_path / "fresh")).restore(backup.replace(b"a photo", b"a phoTo"))
+    assert sheets(fresh.database) == [[14, 3], [1]]
+    assert "Ana – Boris (14 : 3). Photos left out: 1." in fresh.text
+    assert "Photos put back: 1." in fresh.restore(backup).text
+    assert stored_photos(fresh.database) == [b"a photo"]
 
 
 def test_damage_in_the_database_is_named_when_the_backup_is_made(backup, phone, restored):
     run_sql(phone.database.path, "UPDATE photos SET jpeg = x'00'")
-    run_sql(phone.database.path, "UPDATE deals SET points = -4 WHERE points = 1")
-    content = backup_of(phone.database, losses := Losses())
-    assert "Matches left out: 1. Their players: Cveta – Dado. Photos left out: 1." in report(
-        phone, losses
-    )
+    change_stored(phone.database, "Dado", "Dodo")
+    content = b"".join(download(phone.database, phone.device, "backup").pieces)
+    assert "Matches left out: 1. Their players: Cveta – Dado. Photos left out: 1." in phone.text
     assert sheets(restored(content)[1]) == [[14, 3]]
+
+
+def test_a_changed_row_is_noticed_when_a_database_is_restored(backup, phone, restored):
+    change_stored(phone.database, "Dado", "Dodo")
+    outcome, fresh = restored(phone.database.path.read_bytes())
+    assert (outcome.losses.matches, outcome.had_checksums, sheets(fresh)) == (1, True, [[14, 3]])
+
+
+@pytest.mark.parametrize("bad_name", ["Borys", "BOris"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_old_database_with_a_bad_name_and_photo_is_repaired(version, bad_name, phone, tmp_path):
+    copy = shutil.copy(SAMPLES / f"version-{version}.sqlite", tmp_path / "old")
+    run_sql(copy, f"UPDATE matches SET second_director = '{bad_name}' WHERE first_director = 'Ana'")
+    run_sql(copy, "UPDATE photos SET jpeg = x'00'")
+    assert "Photos left out: 1. This older kind of backup has no checksum" in (
+        phone.restore(copy.read_bytes()).text
+    )
+    if version == 2:
+        phone.restore((SAMPLES / "version-2.backup").read_bytes())
+    else:  # Neither file has a checksum, so only the player can tell which name is right.
+        phone.restore(OLD).tap("Matches", "disagree", "Take the other")
+    assert all_matches(phone.database)[2].names == ("Ana", "Boris")
+    assert bad_name not in phone.tap("Close", "Matches").text
+    assert len(stored_photos(phone.database)) == 1
+
+
+def test_a_restore_holds_only_a_small_part_of_the_backup_in_memory(phone, tmp_path):
+    for number in range(40):
+        phone.start(f"A{number}", "B").photograph(jpeg=Random(number).randbytes(250_000))
+        phone.do("record", despite="confirm_repeat")
+    (file := tmp_path / "backup").write_bytes(backup_of(phone.database))
+    (fresh := Database(tmp_path / "fresh")).check()
+    tracemalloc.start()
+    restore(fresh, file)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(stored_photos(fresh)) == 40
+    assert peak < file.stat().st_size / 4
 
 
 def flipped(content, bit):
@@ -152,9 +157,7 @@ def test_no_flipped_bit_or_cut_changes_a_match_or_goes_unmentioned(backup, phone
         assert outcome.losses or found == list(originals.values())
         assert damaged in cuts or len(found) >= len(originals) - 1
         for match in found:
-            deals = zip(match.deals, originals[match.id].deals, strict=True)
-            whole = tuple(replace(deal, photo=deal.photo or was.photo) for deal, was in deals)
-            assert replace(match, deals=whole) == originals[match.id]
+            assert match == originals[match.id]
 
 
 OLD = (SAMPLES / "version-1.sqlite").read_bytes()

@@ -3,12 +3,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 import pytest
 
-from serpentina.storage.database import Database
+from serpentina.storage.database import Database, uri_of
 from serpentina.storage.errors import StorageError
 from tests.harness import ROOT
 from tests.serpentina.phones import Phone
@@ -17,6 +17,11 @@ from tests.serpentina.phones import Phone
 def run_sql(path, statement):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(statement)
+
+
+def change_stored(database, old, new):
+    changed = f"CAST(replace(history, '{old}', '{new}') AS BLOB)"
+    run_sql(database.path, f"UPDATE matches SET history = {changed}")
 
 
 def overwrite(path, start, content):
@@ -61,9 +66,9 @@ def test_moving_a_damaged_database_away_works_while_the_app_runs(harm, phone, da
     assert phone.start().enter(3).points == [3]
 
 
-def test_a_row_that_makes_no_sense_is_named_and_costs_only_its_match(phone, database):
+def test_a_changed_row_is_noticed_and_costs_only_its_match(phone, database):
     phone.start().photograph().record()
-    run_sql(database.path, "UPDATE deals SET cards = '5H 5H'")
+    change_stored(database, "Boris", "Borys")
     assert "A stored match is damaged" in phone.text
     assert phone.start("Cveta", "Dado").enter(3).points == [3]
 
@@ -79,21 +84,42 @@ def test_an_unwritable_database_is_named(folder_mode, file_mode):
         os.seteuid(user or 65534)  # Root may write anywhere.
         try:
             with pytest.raises(StorageError, match="database_unwritable"):
-                Database(path).check()
+                Database(path).check_writable()
         finally:
             os.seteuid(user)
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\nas\games\db", "file:////nas/games/db"),
+        (r"C:\Users\Đ #1?\db", "file:///C:/Users/%C4%90%20%231%3F/db"),
+    ],
+)
+def test_a_windows_path_gives_a_uri_without_a_host(path, uri):
+    assert uri_of(PureWindowsPath(path)) == uri
+
+
+def test_sqlite_opens_a_path_in_the_form_that_a_share_has(tmp_path):
+    assert Phone(Database(Path(f"/{tmp_path}", "a #1?.sqlite"))).start().enter(3).points == [3]
+
+
+def test_a_failure_that_is_no_corruption_is_not_called_damage(database):
+    with pytest.raises(StorageError, match="database_failed"), database.reading() as connection:
+        connection.execute("SELECT a_function_of_a_later_sqlite()")
 
 
 KILLED_MID_WRITE = """
 import os, sys
 from dataclasses import replace
 from pathlib import Path
-from serpentina.storage import matches, photos
+from serpentina.storage import matches
 from serpentina.storage.database import Database
 
 with Database(Path(sys.argv[1])).writing() as connection:
     matches.save(connection, replace(matches.load(connection, sys.argv[2]), deals=()))
-    photos.keep(connection, os.urandom(8_000_000))  # More than the cache holds, so it is written.
+    # More than the cache holds, so it is written.
+    connection.execute("INSERT INTO photos VALUES ('', ?)", (os.urandom(8_000_000),))
     print("writing", flush=True)
     sys.stdin.read()
 """

@@ -3,13 +3,14 @@
 import shutil
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 
-from serpentina.storage.backup.merging import Outcome, restore
-from serpentina.storage.schema import VERSION
-from tests.serpentina.phones import Phone, all_matches, stored_photos
+from serpentina.storage.backup.restoring import Outcome, restore
+from serpentina.storage.migrations import VERSION
+from tests.serpentina.phones import Phone, all_matches, sheets, stored_photos
 from tests.tables import EXAMPLE
 from vision.photo import open_photo
 
@@ -47,7 +48,7 @@ def test_the_sample_of_every_version_opens_whole(version, database):
     assert "Ana 1 : 0 Boris" in phone.do("go", page="player", player="Ana").text
 
 
-@pytest.mark.parametrize("sample", sorted(file.name for file in SAMPLES.iterdir()))
+@pytest.mark.parametrize("sample", sorted(file.name for file in SAMPLES.glob("version-?.*")))
 def test_every_sample_restores(sample, database, tmp_path):
     restored = restore(database, Path(shutil.copy(SAMPLES / sample, tmp_path)))
     assert (restored.outcomes, bool(restored.losses)) == ({Outcome.ADDED: 3}, False)
@@ -61,16 +62,57 @@ def test_an_old_backup_adds_nothing_to_its_upgraded_database(database, tmp_path)
     assert restored.outcomes == {Outcome.ALREADY_HERE: 3}
 
 
+def test_a_sent_match_of_version_3_opens(phone):
+    phone.restore((SAMPLES / "version-3-match.txt").read_bytes())
+    assert sheets(phone.database) == [[18, 4, 7]]
+
+
+def old_case(name):
+    return (SAMPLES / "version-2-cases" / name).read_bytes()
+
+
+def test_version_2_opens_with_its_open_deals_its_bin_and_its_unsettled_copy(database):
+    install("version-2-cases/evening.sqlite", database)
+    assert sheets(database) == [[], [], [8], [1, 6], [5, 14, 9]]
+    assert all_matches(database)[2].names == ("Zoran", "Zoran")
+    assert stored_photos(database) == [b"discarded", b"open", b"recorded", b"rival"]
+    in_bin = Phone(database).open_bin().text
+    for entry in ("Cveta – Dado 7 : 0", "Deal 4, removed 3 points", "Discarded table 0 points"):
+        assert entry in in_bin
+    assert "Start a match with it" in Phone(database, "alone").text
+    # Two phones had different tables open for deal 4.
+    assert "Record 20 for Boris" in Phone(database, "second").text
+    Phone(database, "first").tap("Bring back", "Record 3 for Boris")
+    assert Phone(database, "corrector").tap("Save as 12").points == [5, 12, 9, 3]
+    assert Phone(database, "copier").tap("disagree", "Take the other").points == [1, 4]
+    assert "Zoran 0 : 0 Ana" in Phone(database).do("go", page="player", player="Zoran").text
+
+
+@pytest.mark.parametrize("name", ["evening.backup", "evening.sqlite"])
+def test_version_2_restores_with_its_unsettled_copy(name, phone):
+    phone.restore(old_case(name)).tap("Matches", "disagree", "Keep both")
+    assert sorted(sheets(phone.database)) == [[], [], [1, 4], [1, 6], [5, 14, 9], [8]]
+    assert "Nothing new" in phone.restore(old_case(name)).text
+
+
+@pytest.mark.parametrize("order", list(permutations(["earlier", "later", "elsewhere"])))
+def test_old_backups_of_one_match_merge_without_doubling_a_deal(order, phone):
+    for name in order:
+        assert "disagree" not in phone.restore(old_case(f"{name}.backup")).text
+    assert sheets(phone.database) == [[5, 14, 9, 2]]
+
+
 KILLED_MIDWAY = """
 import os, sys
 from pathlib import Path
-from serpentina.storage import database, migration
+from serpentina.storage import database
+from serpentina.storage.migrations import version_3
 
 def die(connection, *_):
     connection.execute("INSERT INTO photos VALUES ('', ?)", (os.urandom(8_000_000),))
     os._exit(1)  # With more written than the cache holds, so that the file has changed.
 
-migration._convert_devices = die
+version_3._convert_device = die
 database.Database(Path(sys.argv[1])).check()
 """
 

@@ -3,16 +3,18 @@
 /**
  * @typedef {{ id: string, version: object }} Message
  * @typedef {{ message: Message, fields: Record<string, unknown> }} Tap
+ * @typedef {{ taps: Tap[], shown: string, route: Tap | null }} Exchange
  * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean,
- *   isAtRest: boolean, isThinking: boolean, problem: string | null }} Screen
+ *   isAtRest: boolean, isSearching: boolean, problem: string | null }} Screen
  *
  * @typedef {object} Host
  * @property {number} pollMs How often to ask for the screen, with no tap to send.
- * @property {(taps: Tap[], shown: string, signal: AbortSignal) => Promise<Screen>} exchange
+ * @property {(request: Exchange, signal: AbortSignal) => Promise<Screen>} exchange
  *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,
  *   onProgress: (bytes: number) => void) => Promise<Screen | undefined>} upload
  *   May resolve with the screen that follows, which saves a request.
+ * @property {(path: string) => Promise<File>} download A file under `api/`.
  */
 
 /**

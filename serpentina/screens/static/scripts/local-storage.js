@@ -6,10 +6,11 @@ export const OWN_NAME = folder === "/" ? "serpentina" : `serpentina${folder}`;
 /**
  * A browser may refuse its storage, or have it full.
  * @template Result @param {(storage: Storage) => Result} use
+ * @param {"localStorage" | "sessionStorage"} kind
  */
-export function withStorage(use) {
+export function withStorage(use, kind = "localStorage") {
   try {
-    return use(localStorage);
+    return use(globalThis[kind]);
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Taps on their way to the host, in order. Each stays here, across reloads too, until it is stored.
 // With none to send, the same exchange asks for the screen, which another phone may have changed.
+// A change of tab is the "route": it is only drawn, and is stored when another tap follows it.
 
 import { HostError, newMessage } from "./host.js";
 import { OWN_NAME, withStorage } from "./local-storage.js";
@@ -13,12 +14,16 @@ const FIRST_TIMEOUT_MS = 4000;
 const LONGEST_TIMEOUT_MS = 16000;
 const MOST_AT_ONCE = 50;
 const KEY_PREFIX = `${OWN_NAME}.tap.`;
+const ROUTE_KEY = `${OWN_NAME}.route`;
 
 export class Outbox {
   /** @type {{ key: string, tap: Tap, echo: string }[]} */
   waiting = [];
   /** Why the last exchange failed. @type {HostError | null} */
   error = null;
+  /** @type {Tap | null} */
+  #route = null;
+  #navigations = 0; // Whose screens have yet to arrive.
   #shown = "";
   #pauseMs = 0;
   #lastSent = 0;
@@ -36,11 +41,44 @@ export class Outbox {
       const keys = Object.keys(storage).filter((key) => key.startsWith(KEY_PREFIX));
       this.waiting = keys.sort().map((key) => ({ key, ...JSON.parse(storage[key]) }));
     });
+    const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    if (visit?.type === "navigate") this.#setRoute(null);
+    else this.#route = withStorage((storage) => JSON.parse(storage[ROUTE_KEY]), "sessionStorage") ?? null;
+  }
+
+  get isBusy() {
+    return this.waiting.length > 0 || this.#navigations > 0;
   }
 
   /** @param {Record<string, unknown>} fields @param {object} version */
-  send(fields, version, echo = "") {
+  async send(fields, version, echo = "") {
     const tap = { message: newMessage(version), fields };
+    if (fields.do !== "go") {
+      this.storeRoute();
+      return this.#enqueue(tap, echo);
+    }
+    this.#setRoute(tap);
+    this.#navigations++;
+    this.onState();
+    await this.refresh();
+    this.#navigations--;
+    this.onState();
+  }
+
+  /** Whatever is sent after this acts on the tab that the player sees. */
+  storeRoute() {
+    const route = this.#route;
+    if (route && !this.waiting.some(({ tap }) => tap.message.id === route.message.id)) this.#enqueue(route, "");
+  }
+
+  /** @param {Tap | null} route */
+  #setRoute(route) {
+    this.#route = route;
+    withStorage((storage) => storage.setItem(ROUTE_KEY, JSON.stringify(route)), "sessionStorage");
+  }
+
+  /** @param {Tap} tap @param {string} echo */
+  #enqueue(tap, echo) {
     this.#lastSent = Math.max(Date.now(), this.#lastSent + 1);
     const key = `${KEY_PREFIX}${this.#lastSent}.${tap.message.id}`;
     withStorage((storage) => storage.setItem(key, JSON.stringify({ tap, echo })));
@@ -51,11 +89,11 @@ export class Outbox {
 
   /**
    * Asks for the screen, and resolves when it is shown. `arrived` is a screen that came with an
-   * upload's answer: it is shown without asking, unless a tap or a refresh is waiting.
+   * upload's answer: it is shown without asking, unless a route, a tap or a refresh is waiting.
    * @param {Screen} [arrived] @returns {Promise<void>}
    */
   async refresh(arrived) {
-    if (arrived && !this.waiting.length && !this.#refreshed.length) {
+    if (arrived && !this.#route && !this.waiting.length && !this.#refreshed.length) {
       this.#abandonPoll();
       return this.#show(arrived);
     }
@@ -93,14 +131,17 @@ export class Outbox {
   async #exchange(signal) {
     const batch = this.waiting.slice(0, MOST_AT_ONCE);
     const answered = this.#refreshed.length;
+    const ask = (/** @type {Tap[]} */ taps) =>
+      this.host.exchange({ taps, shown: this.#shown, route: this.#route }, signal);
     try {
-      const taps = batch.map(({ tap }) => tap);
-      const screen = await this.host.exchange(taps, this.#shown, signal);
+      const screen = await ask(batch.map(({ tap }) => tap));
       this.#forget(batch);
       this.#show(screen);
     } catch (error) {
+      const { kind } = HostError.of(error);
       // What the host will never take must not hold up the taps behind it.
-      if (HostError.of(error).kind === "refused") this.#forget(batch);
+      if (kind === "refused") this.#forget(batch);
+      if (kind === "unstored") this.#show(await ask([])); // The tabs still work.
       throw error;
     }
     this.#setError(null);
@@ -110,12 +151,13 @@ export class Outbox {
   /** @param {Screen} screen */
   #show(screen) {
     this.#shown = screen.digest;
-    this.#pauseMs = !screen.isThinking ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
+    this.#pauseMs = !screen.isSearching ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
     this.onScreen(screen);
   }
 
-  /** @param {{ key: string }[]} batch */
+  /** @param {{ key: string, tap: Tap }[]} batch */
   #forget(batch) {
+    if (batch.some(({ tap }) => tap.message.id === this.#route?.message.id)) this.#setRoute(null);
     this.waiting.splice(0, batch.length);
     for (const { key } of batch) withStorage((storage) => storage.removeItem(key));
   }

@@ -20,6 +20,11 @@ export async function sharePicture(poster) {
   const file = png
     ? new File([png], "serpentina.png", { type: png.type })
     : new File([svg], "serpentina.svg", { type: "image/svg+xml" });
+  await shareFile(file);
+}
+
+/** @param {File} file */
+export async function shareFile(file) {
   if (!(await offered({ files: [file] }))) save(file);
 }
 

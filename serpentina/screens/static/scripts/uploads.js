@@ -98,11 +98,13 @@ export class Uploads {
     }
   }
 
-  /** The photo may already be with the host, so the host is told as well. */
+  /** The file may already be with the host, so the host is told as well. */
   drop() {
-    if (this.#current?.kind === "photo") {
-      this.outbox.send({ do: "drop_photo", upload: this.#current.message.id }, this.#current.message.version);
-      pendingPhoto.drop();
+    if (this.#current) {
+      const { kind, message } = this.#current;
+      const fields = kind === "photo" ? { do: "drop_photo" } : { do: "cancel_restore" };
+      this.outbox.send({ ...fields, upload: message.id }, {});
+      if (kind === "photo") pendingPhoto.drop();
     }
     this.#current?.dropped.abort();
     this.#end("");
@@ -111,6 +113,7 @@ export class Uploads {
   /** @param {"photo" | "backup"} kind @param {Message} message */
   #begin(kind, message) {
     if (this.#current) this.drop();
+    if (kind === "photo") this.outbox.storeRoute();
     this.#current = { kind, message, dropped: new AbortController() };
     this.show(kind === "photo" ? "sending" : "restoring");
     return this.#current.dropped.signal;

@@ -6,7 +6,7 @@ import { Focus, handleEditorKey } from "./keyboard.js";
 import { morphChildren } from "./morph.js";
 import { Outbox } from "./outbox.js";
 import { pendingPhoto } from "./pending-photo.js";
-import { sharePicture, shareText } from "./sharing.js";
+import { shareFile, sharePicture, shareText } from "./sharing.js";
 import { Uploads } from "./uploads.js";
 import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 
@@ -16,6 +16,11 @@ const STYLES = ["base", "cards", "screens", "games", "layouts"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
 const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "version", "with"];
+
+/** So that typing 9 over 4 gives 9. Safari drops the selection at the end of a tap. @param {Event} event */
+function selectOldValue({ target }) {
+  if (target instanceof HTMLInputElement && target.matches("[data-select]")) target.select();
+}
 
 export class View {
   hasWebcam = false;
@@ -56,6 +61,7 @@ export class View {
     this.root.addEventListener("click", (event) => this.#tapped(event));
     this.root.addEventListener("submit", (event) => this.#submitted(event));
     this.root.addEventListener("change", (event) => this.#picked(/** @type {HTMLInputElement} */ (event.target)));
+    for (const name of ["focusin", "click"]) this.root.addEventListener(name, selectOldValue);
     addEventListener("keydown", (event) => this.#typed(event, shadow), true);
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#dropped(event));
@@ -94,7 +100,7 @@ export class View {
 
   #showDelivery() {
     const { waiting, error } = this.outbox;
-    this.root.setAttribute("aria-busy", String(waiting.length > 0));
+    this.root.setAttribute("aria-busy", String(this.outbox.isBusy));
     this.root.dataset.deliveryError = error?.kind === "too-large" ? "blocked" : (error?.kind ?? "");
     this.#find(".delivery-error .reason").textContent = error?.message ?? "";
     this.#find(".typed-ahead").textContent = waiting.map(({ echo }) => echo).join("");
@@ -122,12 +128,12 @@ export class View {
     if (this.#doubleTaps.isSecondHalf(event, target)) return event.preventDefault();
     const { pick, local, light } = target.dataset;
     if (pick) this.#pick(pick);
-    else if (local) this.#local[local]();
+    else if (local) this.#local[local](target);
     else if (light) this.#light(target.getAttribute("aria-pressed") === "true" ? null : target);
     else if (target.dataset.do) this.#report(target);
   }
 
-  /** What a `data-local` names: things that the page does without Python. @type {Record<string, () => void>} */
+  /** What a `data-local` names: what the page does by itself. @type {Record<string, (button: HTMLElement) => void>} */
   #local = {
     abandon: () => {
       closeWebcam(this.#find("video"));
@@ -149,6 +155,8 @@ export class View {
     },
     // The whole window, since a sign-in page refuses to be shown in the Streamlit app's frame.
     reload: () => pendingPhoto.settled().then(() => top?.location.reload()),
+    sendMatch: ({ dataset }) =>
+      this.outbox.host.download(String(dataset.path)).then(shareFile, () => this.#showStep("not-downloaded")),
     sharePicture: () => sharePicture(this.#find(".poster")),
     shareText: async () => this.root.toggleAttribute("data-copied", await shareText(this.#find(".shared-text"))),
   };
@@ -230,7 +238,7 @@ export class View {
   }
 
   #goBack() {
-    if (this.root.dataset.busy === "webcam") this.#local.abandon();
+    if (this.root.dataset.busy === "webcam") this.#local.abandon(this.root);
     else if (this.#canGoBack) this.outbox.send({ do: "back" }, this.#versionAt());
   }
 }

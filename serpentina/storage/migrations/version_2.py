@@ -1,38 +1,73 @@
-"""Brings a database, or the rows of an old backup, to the present version."""
+"""Format 1 to 2: players, a log of changes, and a match for each phone."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from sqlite3 import Connection
 from typing import Any
 
 from scoring.match import standing
-from serpentina.storage import clock
 from serpentina.storage.names import player_key
-from serpentina.storage.rows import Row
-from serpentina.storage.schema import APPLICATION_ID, SCHEMA_STEPS, VERSION
 
-# A row that cannot be converted is left as it is, and is named as damaged when it is opened.
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
+SCHEMA = """
+    ALTER TABLE matches ADD changed TEXT NOT NULL DEFAULT '';
+    ALTER TABLE matches ADD deleted TEXT;
+    ALTER TABLE matches ADD copy_of TEXT;
+    ALTER TABLE matches ADD revision INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE matches ADD lineage TEXT NOT NULL DEFAULT '';
+    ALTER TABLE matches ADD first_key TEXT NOT NULL DEFAULT '';
+    ALTER TABLE matches ADD second_key TEXT NOT NULL DEFAULT '';
+    ALTER TABLE matches ADD played INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE matches ADD winner INTEGER;
+    CREATE INDEX matches_by_start ON matches (started) WHERE deleted IS NULL AND copy_of IS NULL;
+    CREATE INDEX matches_by_change ON matches (changed) WHERE deleted IS NULL AND copy_of IS NULL;
+    CREATE INDEX matches_under_way ON matches (changed)
+        WHERE deleted IS NULL AND copy_of IS NULL AND winner IS NULL AND ended_early = 0;
+    CREATE INDEX matches_deleted ON matches (deleted) WHERE deleted IS NOT NULL;
+    CREATE INDEX matches_in_conflict ON matches (copy_of) WHERE copy_of IS NOT NULL;
+    CREATE INDEX matches_by_first ON matches (first_key);
+    CREATE INDEX matches_by_second ON matches (second_key);
+    ALTER TABLE deals ADD id TEXT NOT NULL DEFAULT '';
+    ALTER TABLE deals RENAME sighting TO spots;
+    CREATE TABLE players (key TEXT PRIMARY KEY, name TEXT NOT NULL, last_played TEXT NOT NULL);
+    CREATE INDEX players_by_play ON players (last_played);
+    CREATE TABLE changes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        revision INTEGER NOT NULL,
+        device TEXT NOT NULL,
+        at TEXT NOT NULL,
+        change TEXT NOT NULL,
+        photo TEXT
+    );
+    CREATE INDEX changes_by_match ON changes (match, revision);
+    CREATE INDEX changes_by_time ON changes (at);
+    CREATE INDEX changes_by_photo ON changes (photo);
+    ALTER TABLE devices ADD match TEXT;
+    ALTER TABLE devices ADD seen TEXT NOT NULL DEFAULT '';
+    ALTER TABLE devices ADD set_aside TEXT;
+    CREATE INDEX devices_by_match ON devices (match);
+    CREATE TABLE messages (id TEXT PRIMARY KEY, at TEXT NOT NULL);
+    CREATE INDEX messages_by_time ON messages (at);
+    """
+
+Row = Mapping[str, Any]
+# What a damaged row raises. It is kept as it is, and named as damaged when it is opened.
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
 _MATCH_COLUMNS = ("first_director", "second_director", "runs", "ended_early")
 _DEAL_COLUMNS = ("cards", "points", "agreed", "start_row", "start_column", "photo")
 
 
-def migrate(connection: Connection, version: int, to: int = VERSION) -> None:
-    current = version == 1 and connection.execute("SELECT match FROM current_match").fetchone()
-    for script in SCHEMA_STEPS[version:to]:
-        for statement in script.split(";"):
-            connection.execute(statement)
-    if version == 1:
-        _convert_matches(connection)
-        _convert_devices(connection, current["match"] if current else None)
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {to}")
+def convert(connection: Connection) -> None:
+    current = connection.execute("SELECT match FROM current_match").fetchone()
+    _convert_matches(connection)
+    _convert_devices(connection, current["match"] if current else None)
+    connection.execute("DROP TABLE current_match")
 
 
 def match_columns_from_1(row: Row, deals: Sequence[Row]) -> dict[str, Any]:
-    """The first mark comes from the content, so that equal copies are known to be equal."""
+    """Its lineage starts with a hash of its content, so that equal copies are recognised."""
     content = [
         [row[column] for column in _MATCH_COLUMNS],
         [[deal[column] for column in _DEAL_COLUMNS] for deal in deals],
@@ -69,11 +104,11 @@ def _convert_matches(connection: Connection) -> None:
             "SELECT rowid, * FROM deals WHERE match = ? ORDER BY number", (row["id"],)
         ).fetchall()
         for deal in deals:
-            with suppress(*_UNREADABLE):
+            with suppress(*UNREADABLE):
                 _update(
                     connection, "deals", deal, deal_columns_from_1(deal["number"], deal["spots"])
                 )
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             _update(connection, "matches", row, match_columns_from_1(row, deals))
             connection.executemany(
                 "INSERT OR IGNORE INTO players VALUES (?, ?, ?)",
@@ -84,17 +119,12 @@ def _convert_matches(connection: Connection) -> None:
 def _convert_devices(connection: Connection, current: str | None) -> None:
     """Every phone was at the one current match."""
     for row in connection.execute("SELECT rowid, * FROM devices").fetchall():
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             old = json.loads(row["state"])
             state = {name: old[name] for name in ("page", "language")}
             state |= {name: old[name] and _draft(old[name]) for name in ("new", "opened")}
             state |= {"match": current, "viewed": old["match"]}
-            columns = {
-                "state": json.dumps(state),
-                "match": current,
-                "seen": clock.now().isoformat(),
-            }
-            _update(connection, "devices", row, columns)
+            _update(connection, "devices", row, {"state": json.dumps(state), "match": current})
 
 
 def _draft(draft: Any) -> Any:

@@ -1,0 +1,69 @@
+"""What has happened to a match since a phone last saw it, worked out from its history."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from serpentina.storage.deal import Deal
+from serpentina.storage.history import History
+from serpentina.storage.match import Match
+
+
+class Change(NamedTuple):
+    kind: str  # A key in the catalogue's section `change`.
+    name: str = ""
+    number: int = 0
+    before: Deal | None = None
+    after: Deal | None = None
+
+
+def since(history: History, revision: str) -> list[Change]:
+    """Deals are followed step by step. A setting that was changed and changed back is left out."""
+    if not (path := _path(history, revision)):
+        return []
+    states = [history.match(commit) for commit in path]
+    of_deals = [change for step in pairwise(states) for change in _deal_changes(*step)]
+    # A deal that was deleted for good has no points left to tell.
+    told = [one for one in of_deals if all(d.points is not None for d in one[3:] if d)]
+    return [*told, *_setting_changes(states[0], states[-1])]
+
+
+def _path(history: History, start: str) -> list[str]:
+    path = [history.head]
+    while path[-1] != start:
+        towards_start = (
+            parent
+            for parent in history.parents[path[-1]]
+            if parent not in path and start in history.ancestors(parent)
+        )
+        if not (parent := next(towards_start, None)):
+            return []
+        path.append(parent)
+    return path[::-1]
+
+
+def _deal_changes(before: Match, after: Match) -> Iterator[Change]:
+    for number, deal in enumerate(before.deals, 1):
+        if not after.find(deal.id):
+            yield Change("removed", before.director(number), number, deal)
+    for number, deal in enumerate(after.deals, 1):
+        if not (former := before.find(deal.id)):
+            is_last = not any(before.find(later.id) for later in after.deals[number:])
+            kind = "recorded" if is_last else "inserted"
+            yield Change(kind, after.director(number), number, None, deal)
+        elif former.entry != deal.entry:
+            yield Change("replaced", after.director(number), number, former, deal)
+    places = [at for deal in after.deals if (at := before.number_of(deal.id))]
+    if places != sorted(places):
+        yield Change("reordered")
+
+
+def _setting_changes(before: Match, after: Match) -> Iterator[Change]:
+    if before.names != after.names:
+        yield Change("swapped" if before.names == after.names[::-1] else "renamed", after.names[0])
+    if before.runs is not after.runs:
+        yield Change("recounted")
+    if before.ended_early != after.ended_early:
+        yield Change("ended" if after.ended_early else "resumed")
+    if before.deleted != after.deleted:
+        yield Change("deleted" if after.deleted else "undeleted")

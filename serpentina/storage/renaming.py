@@ -1,0 +1,66 @@
+"""Renaming a player, merging two, and undoing a merge. Each adds a commit to their matches."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from sqlite3 import Connection
+
+from scoring.errors import InputError
+from serpentina.storage import listings, matches, players
+from serpentina.storage.errors import MatchProblem
+from serpentina.storage.match import Match
+from serpentina.storage.names import checked_name, player_key
+
+
+def rename(connection: Connection, name: str, typed: str) -> str:
+    new = checked_name(typed)
+    if player_key(new) != player_key(name) and (taken := players.known_as(connection, new)):
+        raise InputError(MatchProblem.NAME_TAKEN, name=taken)
+    for match, seat in _seats(connection, name):
+        _reseat(connection, match, seat, new, match.former_names[seat])
+    return new
+
+
+def merge(connection: Connection, name: str, into: str) -> None:
+    """Refused if they have met, even in a match in the bin, which could be brought back."""
+    for match, seat in _seats(connection, name):
+        if player_key(match.names[1 - seat]) == player_key(into):
+            raise InputError(MatchProblem.PLAYED_EACH_OTHER, first=name, second=into)
+        _reseat(connection, match, seat, into, (*match.former_names[seat], name))
+
+
+def undo_merge(connection: Connection, name: str, former: str) -> None:
+    for match, seat in _seats(connection, name):
+        if match.former_names[seat][-1:] == (former,):
+            if player_key(match.names[1 - seat]) == player_key(former):
+                raise InputError(MatchProblem.NAMES_ALIKE)
+            _reseat(connection, match, seat, former, match.former_names[seat][:-1])
+
+
+def merged_into(connection: Connection, name: str) -> list[str]:
+    """The names whose merge can be undone."""
+    found = {
+        former
+        for summary in listings.with_merged_names(connection, name)
+        for own, formers in zip(summary.match.names, summary.match.former_names, strict=True)
+        if player_key(own) == player_key(name)
+        for former in formers[-1:]
+    }
+    return sorted(found)
+
+
+def _seats(connection: Connection, name: str) -> Iterator[tuple[Match, int]]:
+    for summary in listings.of_player(connection, name):
+        for seat, own in enumerate(summary.match.names):
+            if player_key(own) == player_key(name) and (
+                match := matches.load(connection, summary.match.id)
+            ):
+                yield match, seat
+
+
+def _reseat(
+    connection: Connection, match: Match, seat: int, name: str, former: tuple[str, ...]
+) -> None:
+    names, formers = list(match.names), list(match.former_names)
+    names[seat], formers[seat] = name, former
+    changed = replace(match, names=(names[0], names[1]), former_names=(formers[0], formers[1]))
+    matches.save(connection, changed)
