@@ -4,7 +4,7 @@ import numpy as np
 
 from scoring import Suit, parse_card
 from vision.geometry import rectangle
-from vision.glimpse import CardEvidence
+from vision.evidence import CardEvidence
 from vision.grid import fit_grids
 from vision.letters import GLYPHS
 from vision.reading import PhotoAnalysis

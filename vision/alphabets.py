@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.cards import DECK, Card, Rank
 from vision.geometry import Floats
-from vision.glimpse import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, CardEvidence
+from vision.evidence import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, CardEvidence
 from vision.letters import (
     ALPHABETS,
     GLYPHS,

@@ -10,7 +10,9 @@ class PhotoProblem(Problem):
     NO_RUNTIME = auto()
     NO_SUCH_FILE = auto()
     NOT_A_PHOTO = auto()
+    NOT_AN_RGB_ARRAY = auto()
     PHOTO_TOO_SMALL = auto()
+    TAGS_TOO_LARGE = auto()
     TOO_MANY_PIXELS = auto()
     UNREADABLE_FILE = auto()
 

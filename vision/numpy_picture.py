@@ -1,7 +1,7 @@
-"""Resampling for Pyodide, which has no OpenCV. It takes RGBA, as a browser gives it.
+"""Resampling for the pocket edition, which leaves OpenCV out to keep its download small.
 
-A pixel is one 32-bit number here. Masking spreads two of its channels over 16 bits each, so
-that one multiplication weighs both.
+It takes RGBA, as a browser gives it, and treats a pixel as one 32-bit number. Masking spreads two
+of its channels over 16 bits each, so that one multiplication weighs both.
 """
 
 from dataclasses import replace

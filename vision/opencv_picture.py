@@ -1,4 +1,4 @@
-"""Resampling by OpenCV, wherever that can be installed."""
+"""Resampling by OpenCV, on a computer."""
 
 from dataclasses import replace
 from typing import Self

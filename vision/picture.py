@@ -1,4 +1,4 @@
-"""Decoded pixels, and the two ways in which the reading resamples them."""
+"""Decoded pixels, and the two ways in which they are resampled."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ class Picture(ABC):
 
     @abstractmethod
     def warped(self, to_result: Floats, size: Size) -> Self:
-        """Bilinear, with the edges drawn out. The homography maps pixels' middles."""
+        """Bilinear, repeating the border. The homography maps pixel centres."""
 
     @abstractmethod
     def averaged(self, size: Size) -> Self:

@@ -8,7 +8,7 @@ from scoring.table import CELLS, COLUMNS, Cell, Table
 from vision.alphabets import named_by_letters, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
 from vision.geometry import Quad
-from vision.glimpse import CardEvidence
+from vision.evidence import CardEvidence
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
 from vision.letters import ALPHABETS, LETTERS
 from vision.naming import Name

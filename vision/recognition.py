@@ -15,7 +15,7 @@ from vision.crops import (
     CornerView,
 )
 from vision.geometry import Floats, Quad, axes, flipped, turned
-from vision.glimpse import MAYBE_A_FIGURE, CardEvidence
+from vision.evidence import MAYBE_A_FIGURE, CardEvidence
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
 

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
 from vision.geometry import Quad, area, around, is_convex, overlap, share_in_frame
-from vision.glimpse import CardEvidence
+from vision.evidence import CardEvidence
 from vision.networks import Networks
 from vision.picture import Picture
 from vision.recognition import Recogniser

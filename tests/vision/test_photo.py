@@ -1,3 +1,4 @@
+import io
 import struct
 import subprocess
 import sys
@@ -6,11 +7,11 @@ import zlib
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
 from tests.pictures import EXAMPLE_PHOTO, example, names, saved
 from tests.tables import EXAMPLE_ROWS
-from vision import PhotoError, read_table
+from vision import PhotoError, read_cards, read_table
 from vision.photo import LIMITS, open_photo
 from vision.picture import MEGA
 
@@ -87,6 +88,64 @@ def test_a_huge_jpeg_is_read_within_the_memory_limit(size, tmp_path):
     assert int(kilobytes) < 400_000
 
 
+SOURCES = {
+    "open file": lambda: io.BufferedReader(io.BytesIO(EXAMPLE_PHOTO.read_bytes())),
+    "bytearray": lambda: bytearray(EXAMPLE_PHOTO.read_bytes()),
+    "Pillow image": lambda: example().convert("RGBA"),
+    "Pillow image on its side": lambda: Image.open(io.BytesIO(oriented(example(), 6))),
+    "array": lambda: np.asarray(example()),
+    "view of a BGR array": lambda: np.asarray(example())[..., ::-1].copy()[..., ::-1],
+}
+
+
+@pytest.mark.parametrize("kind", SOURCES)
+def test_every_kind_of_source_can_be_read_twice(kind):
+    source = SOURCES[kind]()
+    assert names(read_table(source)) == EXAMPLE_ROWS
+    assert len(read_cards(source)) == 12
+
+
+def test_a_large_pillow_image_is_left_as_it_was():
+    image = Image.open(io.BytesIO(saved(example().resize((4000, 3000)))))
+    assert (open_photo(image).scale, image.size) == (2, (4000, 3000))
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype"),
+    [((99, 99), "uint8"), ((3, 99, 99), "uint8"), ((99, 99, 4), "uint8"), ((99, 99, 3), "float32")],
+)
+def test_an_array_that_is_not_rgb_is_refused_with_its_shape_and_dtype(shape, dtype):
+    with pytest.raises(PhotoError, match="not_an_rgb_array") as caught:
+        read_table(np.zeros(shape, dtype))
+    assert caught.value.facts == {"shape": shape, "dtype": dtype}
+
+
+def test_images_and_arrays_are_refused_as_files_are():
+    assert refusal(np.zeros((0, 99, 3), np.uint8)) == "photo_too_small"
+    assert refusal(Image.new("RGB", (9, 9))) == "photo_too_small"
+    assert refusal(Image.open(io.BytesIO(saved(example())[:9000]))) == "damaged_photo"
+
+
+@pytest.mark.parametrize("source", [None, [1, 2], io.StringIO("text")])
+def test_any_other_source_is_told_what_is_taken(source):
+    with pytest.raises(TypeError, match="a file open in binary mode"):
+        read_table(source)
+
+
+def with_tag(kind, megabytes):
+    tags, text = PngImagePlugin.PngInfo(), "x" * (megabytes * MEGA)
+    if kind == "profile":
+        return saved(Image.new("RGB", (64, 64)), "PNG", icc_profile=text.encode())
+    getattr(tags, kind)("XML:com.adobe.xmp", text, zip=True)
+    return saved(Image.new("RGB", (64, 64)), "PNG", pnginfo=tags)
+
+
+@pytest.mark.parametrize("kind", ["add_text", "add_itxt", "profile"])
+def test_large_tags_are_no_damage(kind):
+    assert open_photo(with_tag(kind, 5)).size == (64, 64)
+    assert refusal(with_tag(kind, 68)) == "tags_too_large"
+
+
 def test_corners_are_in_pixels_of_the_file():
     large = read_table(saved(example().resize((4000, 3000))))
     small = read_table(EXAMPLE_PHOTO)
@@ -146,6 +205,13 @@ def claiming_size(content, width, height):
 def test_too_many_pixels_are_refused_from_the_header(kind, options, side):
     content = saved(Image.new("RGB", (64, 64)), kind, **options)
     assert refusal(claiming_size(content, side, side)) == "too_many_pixels"
+
+
+def test_a_jpeg_with_a_scan_for_each_channel_has_the_limit_of_a_progressive_one():
+    content = saved(Image.new("RGB", (64, 64)), progressive=True, subsampling=0)
+    first, *_, last = content.split(b"\xff\xda")
+    sequential = first.replace(b"\xff\xc2\x00\x11", b"\xff\xc0\x00\x11") + b"\xff\xda" + last
+    assert refusal(claiming_size(sequential, 11000, 11000)) == "too_many_pixels"
 
 
 def test_too_many_bytes_are_refused(tmp_path):
