@@ -29,11 +29,11 @@ IN_PYODIDE = """
 import base64, pickle
 from scoring.errors import InputError
 from serpentina.pocket.photos import opened
-from vision.reading import from_the_top, survey
+from vision.reading import from_the_top, analyse_photo
 
 async def read(photo, pocket, wants_table):
     try:
-        found = await survey(await opened(photo), pocket.networks, wants_table)
+        found = await analyse_photo(await opened(photo), pocket.networks, wants_table)
         outcome = found.reading() if wants_table else from_the_top(found.cards()), None
     except InputError as error:
         outcome = None, error.code

@@ -3,8 +3,8 @@
 import numpy as np
 
 from scoring import Suit, parse_card
-from vision.geometry import rectangle
 from vision.evidence import CardEvidence
+from vision.geometry import rectangle
 from vision.grid import fit_grids
 from vision.letters import GLYPHS
 from vision.reading import PhotoAnalysis
@@ -20,7 +20,7 @@ def _chances(count, *likely):
     return chances / chances.sum()
 
 
-def glimpse_of(index, other_end=None, rival=None, quad=QUAD, in_view=(1, 1), is_card=1, face=None):
+def evidence_of(index, other_end=None, rival=None, quad=QUAD, in_view=(1, 1), is_card=1, face=None):
     """`index` is a glyph and a suit, such as "VH". Unless given, the face tells nothing."""
 
     def end(written):
@@ -38,8 +38,8 @@ def survey_of(table, doubts):
     """Rows of indices split by "/". A "-" is a gap, and `doubts` names a rival for some cards."""
     rows = [row.split() for row in table.split("/")]
     lying = [(x, y, one) for y, row in enumerate(rows) for x, one in enumerate(row) if one != "-"]
-    glimpses = [
-        glimpse_of(one, rival=doubts.get(at), quad=rectangle(50 + 100 * x, 70 + 140 * y, 90, 130))
+    evidence = [
+        evidence_of(one, rival=doubts.get(at), quad=rectangle(50 + 100 * x, 70 + 140 * y, 90, 130))
         for at, (x, y, one) in enumerate(lying)
     ]
-    return PhotoAnalysis(glimpses, fit_grids([glimpse.quad for glimpse in glimpses]), 1)
+    return PhotoAnalysis(evidence, fit_grids([one.quad for one in evidence]), 1)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.cards import DECK, Card, Rank
-from vision.geometry import Floats
 from vision.evidence import COURTS, LIKELY_A_FIGURE, MAYBE_A_FIGURE, CardEvidence
+from vision.geometry import Floats
 from vision.letters import (
     ALPHABETS,
     GLYPHS,
@@ -63,18 +63,18 @@ _LETTERINGS = (1 - FROM_ANOTHER_DECK) * _PURE + FROM_ANOTHER_DECK * np.average(_
 
 
 def card_chances(
-    glimpses: Sequence[CardEvidence], remembered: Collection[str] = ALPHABETS, wary: bool = False
+    evidence: Sequence[CardEvidence], remembered: Collection[str] = ALPHABETS, wary: bool = False
 ) -> Floats:
-    """For each glimpse, a chance for each card of `DECK`.
+    """For each one, a chance for each card of `DECK`.
 
     `remembered` names the alphabets that earlier tables of the same deck left open. It is dropped
     if these cards contradict it. A `wary` reading ignores the figures, in which decks differ too
     much, and leaves more room for an alphabet that we lack.
     """
     # CardEvidence × deck × suit × rank.
-    fits = np.array([one.by_indices @ _LETTERINGS * one.by_face for one in glimpses])
+    fits = np.array([one.by_indices @ _LETTERINGS * one.by_face for one in evidence])
     if not wary:
-        fits *= np.array([one.by_figure for one in glimpses])[:, None, None]
+        fits *= np.array([one.by_figure for one in evidence])[:, None, None]
     evidence = fits.sum((2, 3))
     log_odds = np.log(evidence).sum(0)
     decks = _SHARES * np.exp(log_odds - log_odds.max())
@@ -85,14 +85,14 @@ def card_chances(
     if decks[is_open].sum() > CONTRADICTED_BELOW * decks.sum():
         decks *= np.where(is_open, 1, AGAINST_MEMORY)
     chances = np.einsum("gd,gdsr->gsr", decks / decks.sum() / evidence, fits)
-    return np.asarray(chances.reshape(len(glimpses), -1))
+    return np.asarray(chances.reshape(len(evidence), -1))
 
 
-def named_by_letters(glimpses: Sequence[CardEvidence], remembered: Collection[str]) -> list[Name]:
+def named_by_letters(evidence: Sequence[CardEvidence], remembered: Collection[str]) -> list[Name]:
     """The likeliest names, each no surer than a wary reading allows."""
-    if not glimpses:
+    if not evidence:
         return []
-    likely, wary = card_chances(glimpses, remembered), card_chances(glimpses, remembered, wary=True)
+    likely, wary = card_chances(evidence, remembered), card_chances(evidence, remembered, wary=True)
     kept = np.minimum(1, wary / likely).tolist()
     return [
         replace(name, confidence=name.confidence * shares[DECK.index(name.card)])
@@ -101,39 +101,39 @@ def named_by_letters(glimpses: Sequence[CardEvidence], remembered: Collection[st
 
 
 def trust_in_letters(
-    glimpses: Sequence[CardEvidence], names: Sequence[Card], remembered: Collection[str]
+    evidence: Sequence[CardEvidence], names: Sequence[Card], remembered: Collection[str]
 ) -> list[float]:
     """A factor for each name's confidence.
 
     Doubt about a court's letter spreads to the others that have it, and a plainly strange one puts
     all courts in doubt.
     """
-    named = list(zip(glimpses, names, strict=True))
-    is_strange_deck = any(glimpse.strangeness > STRANGE_DECK for glimpse in glimpses)
-    strange = {glimpse.glyph for glimpse, card in named if _is_strange(glimpse, card)}
-    strange |= _unvouched_letter(glimpses, remembered)
+    named = list(zip(evidence, names, strict=True))
+    is_strange_deck = any(one.strangeness > STRANGE_DECK for one in evidence)
+    strange = {one.glyph for one, card in named if _is_strange(one, card)}
+    strange |= _unvouched_letter(evidence, remembered)
 
-    def is_doubted(glimpse: CardEvidence, card: Card) -> bool:
-        is_ace_with_figure = card.rank is Rank.ACE and glimpse.has_figure > LIKELY_A_FIGURE
-        if is_ace_with_figure and not glimpse.is_very_clear:
+    def is_doubted(one: CardEvidence, card: Card) -> bool:
+        is_ace_with_figure = card.rank is Rank.ACE and one.has_figure > LIKELY_A_FIGURE
+        if is_ace_with_figure and not one.is_very_clear:
             return True
-        is_suspect = is_strange_deck or glimpse.glyph in strange or card.rank not in LETTERED_RANKS
-        return _is_strange(glimpse, card) or (is_suspect and glimpse.has_figure > MAYBE_A_FIGURE)
+        is_suspect = is_strange_deck or one.glyph in strange or card.rank not in LETTERED_RANKS
+        return _is_strange(one, card) or (is_suspect and one.has_figure > MAYBE_A_FIGURE)
 
     return [TRUST_IN_STRANGE_LETTER if is_doubted(*one) else 1 for one in named]
 
 
-def _unvouched_letter(glimpses: Sequence[CardEvidence], remembered: Collection[str]) -> set[str]:
+def _unvouched_letter(evidence: Sequence[CardEvidence], remembered: Collection[str]) -> set[str]:
     """With no second letter or earlier table to bear it out, a letter has to be very clear."""
-    courts = [one for one in glimpses if one.has_figure > MAYBE_A_FIGURE and one.glyph in LETTERS]
+    courts = [one for one in evidence if one.has_figure > MAYBE_A_FIGURE and one.glyph in LETTERS]
     letters = {court.glyph for court in courts}
     if len(letters) != 1 or all(letters <= {*ALPHABETS[name].courts} for name in remembered):
         return set()
     return {court.glyph for court in courts if not court.is_very_clear}
 
 
-def _is_strange(glimpse: CardEvidence, card: Card) -> bool:
+def _is_strange(one: CardEvidence, card: Card) -> bool:
     """Where the figure bears the name out, it matters less that the letter may be none of ours."""
-    borne_out = float(glimpse.face_ranks[card.rank - 1])
+    borne_out = float(one.face_ranks[card.rank - 1])
     tolerated = STRANGE_CARD ** (1 - borne_out) * STRANGE_DESPITE_FIGURE**borne_out
-    return bool(glimpse.strangeness > tolerated)
+    return bool(one.strangeness > tolerated)

@@ -32,8 +32,8 @@ SLANT_DAMPING = 0.05  # Cards in a single line say nothing of the slant across i
 EMPTY_CELL_COST = 7.0
 USUAL_STEP_ERROR, USUAL_SWAY, USUAL_ROW_SHIFT, USUAL_COLUMN_ERROR = 0.22, 0.22, 0.3, 0.35
 USUAL_CROWDING = 0.05
-DEAREST_TABLE = 45.0
-CLEAR_LEAD = 2.5
+MAX_TABLE_COST = 45.0
+MIN_COST_MARGIN = 2.5
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def fit_grids(quads: list[Quad], fewest: int = FEWEST_CARDS) -> list[Grid]:
     # Cards nearly always stand side by side, but may lie end to end.
     end_to_end = [fit._replace(spots=fit.spots[:, ::-1]) for fit in _fits(spots[:, ::-1], fewest)]
     fits = sorted([*_fits(spots, fewest), *end_to_end], key=lambda fit: fit.cost)
-    close = [fit for fit in fits if fit.cost < fits[0].cost + CLEAR_LEAD]
+    close = [fit for fit in fits if fit.cost < fits[0].cost + MIN_COST_MARGIN]
     grids = [_as_in_photo(fit, quads, to_overhead) for fit in close]
     return list({grid.members: grid for grid in grids}.values())
 
@@ -103,7 +103,7 @@ def _fits(spots: Floats, fewest: int) -> list[_Fit]:
     tops, bottoms = np.nonzero(np.triu(possible))
     cells, own = np.array([row.spots for row in rows]), np.array([row.cost for row in rows])
     costs = own[tops] + own[bottoms] + _facing_costs(cells[tops], cells[bottoms])
-    kept = costs < min(DEAREST_TABLE, costs.min(initial=np.inf) + CLEAR_LEAD)
+    kept = costs < min(MAX_TABLE_COST, costs.min(initial=np.inf) + MIN_COST_MARGIN)
     return [
         _Fit(rows[top].members + rows[bottom].members, cells[[top, bottom]].reshape(SIZE, -1), cost)
         for top, bottom, cost in zip(tops[kept], bottoms[kept], costs[kept], strict=True)

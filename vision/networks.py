@@ -34,11 +34,11 @@ class Networks(Protocol):
         """
 
 
-def finished(reading: Coroutine[Any, Any, Result]) -> Result:
+def finished(coroutine: Coroutine[Any, Any, Result]) -> Result:
     """For networks that answer at once. Unlike `asyncio.run`, it works inside an event loop too."""
     try:
-        reading.send(None)
+        coroutine.send(None)
     except StopIteration as end:
         result: Result = end.value
         return result
-    raise RuntimeError("These networks make the reading wait, so it needs an event loop.")
+    raise RuntimeError("These networks answer later, so they need an event loop.")

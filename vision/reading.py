@@ -7,8 +7,8 @@ from scoring.cards import Card
 from scoring.table import CELLS, COLUMNS, Cell, Table
 from vision.alphabets import named_by_letters, trust_in_letters
 from vision.errors import LayoutProblem, NoTableError
-from vision.geometry import Quad
 from vision.evidence import CardEvidence
+from vision.geometry import Quad
 from vision.grid import FEWEST_CARDS, Grid, fit_grids
 from vision.letters import ALPHABETS, LETTERS
 from vision.naming import Name
@@ -62,9 +62,9 @@ class Reading:
 class PhotoAnalysis:
     """All that the networks have to say about a photo. Naming its cards takes no more of them."""
 
-    glimpses: list[CardEvidence]
+    evidence: list[CardEvidence]
     grids: list[Grid]
-    scale: float  # The file's pixels to one of the glimpses'.
+    scale: float  # The file's pixels to one of the evidence'.
     is_foreign_deck: bool = False
 
     @property
@@ -75,18 +75,18 @@ class PhotoAnalysis:
         tables = {frozenset(grid.members) for grid in self.grids}
         causes = {
             LayoutProblem.FOREIGN_SUITS: self.is_foreign_deck,
-            LayoutProblem.TOO_FEW_CARDS: len(self.glimpses) < FEWEST_CARDS,
+            LayoutProblem.TOO_FEW_CARDS: len(self.evidence) < FEWEST_CARDS,
             LayoutProblem.NO_TABLE: not tables,
             LayoutProblem.END_MISSING: len(tables) == 1 and all(None in table for table in tables),
             LayoutProblem.UNCLEAR_TABLE: True,
         }
-        return NoTableError(next(filter(causes.get, causes)), count=len(self.glimpses))
+        return NoTableError(next(filter(causes.get, causes)), count=len(self.evidence))
 
     def cards(self, alphabets: Collection[str] = ALPHABETS) -> list[SeenCard]:
         """`alphabets` are those that earlier tables of the same deck left open."""
-        names = named_by_letters(self.glimpses, alphabets)
-        trust = trust_in_letters(self.glimpses, [name.card for name in names], alphabets)
-        return list(map(self._seen, names, self.glimpses, trust))
+        names = named_by_letters(self.evidence, alphabets)
+        trust = trust_in_letters(self.evidence, [name.card for name in names], alphabets)
+        return list(map(self._seen, names, self.evidence, trust))
 
     def reading(self, alphabets: Collection[str] = ALPHABETS) -> Reading:
         if refusal := self.refusal:
@@ -100,16 +100,18 @@ class PhotoAnalysis:
     def in_file(self, quad: Quad) -> Corners:
         return tuple((x, y) for x, y in (quad * self.scale).tolist())
 
-    def _seen(self, name: Name, glimpse: CardEvidence, trust: float) -> SeenCard:
-        is_real = glimpse.is_card * glimpse.has_index
-        is_clear = glimpse.glyph in LETTERS and trust * glimpse.clarity >= SURE_FROM
-        corners, letter = self.in_file(glimpse.quad), glimpse.glyph if is_clear else None
+    def _seen(self, name: Name, one: CardEvidence, trust: float) -> SeenCard:
+        is_real = one.is_card * one.has_index
+        is_clear = one.glyph in LETTERS and trust * one.clarity >= SURE_FROM
+        corners, letter = self.in_file(one.quad), one.glyph if is_clear else None
         return SeenCard(
             name.card, name.confidence * is_real * trust, name.runners_up, corners, letter
         )
 
 
-async def survey(photo: Picture, networks: Networks, wants_table: bool = True) -> PhotoAnalysis:
+async def analyse_photo(
+    photo: Picture, networks: Networks, wants_table: bool = True
+) -> PhotoAnalysis:
     search = Search(photo, networks)
     await search.look()
     grids = await _find_grids(search) if wants_table and not search.is_foreign_deck else []
@@ -119,11 +121,11 @@ async def survey(photo: Picture, networks: Networks, wants_table: bool = True) -
 
 
 def table_in(photo: Picture, networks: Networks) -> Reading:
-    return finished(survey(photo, networks)).reading()
+    return finished(analyse_photo(photo, networks)).reading()
 
 
 def cards_in(photo: Picture, networks: Networks) -> tuple[SeenCard, ...]:
-    return from_the_top(finished(survey(photo, networks, wants_table=False)).cards())
+    return from_the_top(finished(analyse_photo(photo, networks, wants_table=False)).cards())
 
 
 def from_the_top(cards: list[SeenCard]) -> tuple[SeenCard, ...]:

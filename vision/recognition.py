@@ -14,8 +14,8 @@ from vision.crops import (
     Corner,
     CornerView,
 )
-from vision.geometry import Floats, Quad, axes, flipped, turned
 from vision.evidence import MAYBE_A_FIGURE, CardEvidence
+from vision.geometry import Floats, Quad, axes, flipped, turned
 from vision.networks import FaceKind, Network, Networks
 from vision.picture import Picture
 
@@ -37,16 +37,16 @@ class Recogniser:
         self.photo, self.networks = photo, networks
         self.is_mirrored: bool | None = None  # Until there are cards to tell by.
 
-    async def glimpses(self, boxes: list[Quad]) -> list[CardEvidence]:
+    async def evidence(self, boxes: list[Quad]) -> list[CardEvidence]:
         """One for each box."""
         if not boxes:
             return []
         quads, faces = await self._upright(await true_corners(self.photo, boxes, self.networks))
         logits = [*faces, *await self._indices(quads)]
-        found = _glimpses(quads, logits)
+        found = _evidence(quads, logits)
         if self.is_mirrored is None and await self._find_mirroring(found):
-            found = _glimpses(quads, logits := await self._look(quads))
-        cards = [at for at, glimpse in enumerate(found) if glimpse.is_card > MAYBE_A_CARD]
+            found = _evidence(quads, logits := await self._look(quads))
+        cards = [at for at, one in enumerate(found) if one.is_card > MAYBE_A_CARD]
         unclear = [at for at in cards if found[at].undisputed < SECOND_LOOK_BELOW]
         courts = [at for at in cards if at not in unclear and found[at].has_figure > MAYBE_A_FIGURE]
         better = await self._checked([found[at] for at in courts])
@@ -54,8 +54,8 @@ class Recogniser:
             better += await self._look_again(
                 [quads[at] for at in unclear], [first[unclear] for first in logits]
             )
-        for at, glimpse in zip(courts + unclear, better, strict=True):
-            found[at] = glimpse
+        for at, one in zip(courts + unclear, better, strict=True):
+            found[at] = one
         return found
 
     async def _look_again(self, quads: list[Quad], first: _Logits) -> list[CardEvidence]:
@@ -65,20 +65,20 @@ class Recogniser:
             np.concatenate([one, others]).reshape(-1, *one.shape).mean(0)
             for one, others in zip(first, more, strict=True)
         )
-        usual = await self._checked(_glimpses(quads, [*faces, glyphs, suits, in_view]))
+        usual = await self._checked(_evidence(quads, [*faces, glyphs, suits, in_view]))
         spare = await self._indices(quads, SPARE_CORNERS)
-        others = _glimpses(quads, [*faces, *spare], SPARE_CORNERS)
+        others = _evidence(quads, [*faces, *spare], SPARE_CORNERS)
         others = await self._checked(others, SPARE_CORNERS)
         return list(map(CardEvidence.with_indices_of, usual, others))
 
     async def _checked(
-        self, glimpses: list[CardEvidence], corners: Sequence[Corner] = USUAL_CORNERS
+        self, evidence: list[CardEvidence], corners: Sequence[Corner] = USUAL_CORNERS
     ) -> list[CardEvidence]:
-        if not glimpses:
+        if not evidence:
             return []
-        quads = [glimpse.quad for glimpse in glimpses]
+        quads = [one.quad for one in evidence]
         opinions = await self._in_corners(Network.LETTER, LETTER_VIEW, quads, corners)
-        return list(map(CardEvidence.with_second_opinion, glimpses, *map(_softmax, opinions)))
+        return list(map(CardEvidence.with_second_opinion, evidence, *map(_softmax, opinions)))
 
     async def _upright(self, quads: list[Quad]) -> tuple[list[Quad], _Logits]:
         """A card seen from a chair can look wider than tall, so its face says which way is up."""
@@ -96,15 +96,15 @@ class Recogniser:
                     first[doubted[row]] = other[row]
         return quads, faces
 
-    async def _find_mirroring(self, glimpses: list[CardEvidence]) -> bool:
-        cards = [glimpse for glimpse in glimpses if glimpse.is_card > LIKELY_A_CARD]
+    async def _find_mirroring(self, evidence: list[CardEvidence]) -> bool:
+        cards = [one for one in evidence if one.is_card > LIKELY_A_CARD]
         if not cards:
             return False
         self.is_mirrored = False
         if _legibility(cards) < MIRROR_TRIAL_BELOW:
             cards = cards[:CARDS_IN_MIRROR_TRIAL]
             quads = [card.quad for card in cards]
-            mirrored = _glimpses(quads, await self._look(list(map(flipped, quads))))
+            mirrored = _evidence(quads, await self._look(list(map(flipped, quads))))
             self.is_mirrored = _legibility(mirrored) > _legibility(cards) + MIRROR_LEAD
         return self.is_mirrored
 
@@ -133,7 +133,7 @@ class Recogniser:
         return flipped(quad) if self.is_mirrored else quad
 
 
-def _glimpses(
+def _evidence(
     quads: list[Quad], logits: _Logits, corners: Sequence[Corner] = USUAL_CORNERS
 ) -> list[CardEvidence]:
     kinds, ranks, suits, from_afar, glyphs, index_suits, up_close = logits

@@ -8,8 +8,8 @@ import numpy as np
 
 from scoring.cards import DECK
 from vision.detector import SIDE, Box, detect
-from vision.geometry import Quad, area, around, is_convex, overlap, share_in_frame
 from vision.evidence import CardEvidence
+from vision.geometry import Quad, area, around, is_convex, overlap, share_in_frame
 from vision.networks import Networks
 from vision.picture import Picture
 from vision.recognition import Recogniser
@@ -41,12 +41,12 @@ class Search:
 
     @property
     def quads(self) -> list[Quad]:
-        return [glimpse.quad for glimpse in self.found]
+        return [one.quad for one in self.found]
 
     @property
     def is_foreign_deck(self) -> bool:
         """German hearts pass for French ones, so the deck is judged as a whole."""
-        return len(self.foreign) > sum(glimpse.clarity > CLEAR for glimpse in self.found)
+        return len(self.foreign) > sum(one.clarity > CLEAR for one in self.found)
 
     async def look(self) -> None:
         boxes = await detect(self.photo, self.networks)
@@ -92,43 +92,43 @@ class Search:
 
     async def _take(self, boxes: list[Box], one_witness_will_do: bool = False) -> None:
         boxes = [box for box in boxes if self._is_new(box.quad)]
-        glimpses = await self._recogniser.glimpses([box.quad for box in boxes])
+        evidence = await self._recogniser.evidence([box.quad for box in boxes])
         # Of two cards in one place, the one on top has both its indices in view.
         judged = sorted(
-            zip(boxes, glimpses, strict=True),
+            zip(boxes, evidence, strict=True),
             key=lambda pair: -_belief(*pair) * (1 + pair[1].readable.min()),
         )
-        for box, glimpse in judged:
-            if not (self._is_in_view(glimpse.quad) and self._is_new(glimpse.quad)):
+        for box, one in judged:
+            if not (self._is_in_view(one.quad) and self._is_new(one.quad)):
                 continue
-            is_card = _is_believed(box, glimpse) or (one_witness_will_do and _has_witness(glimpse))
+            is_card = _is_believed(box, one) or (one_witness_will_do and _has_witness(one))
             if is_card and len(self.found) < len(DECK):
-                self.found.append(glimpse)
-            elif box.score > FAIR_SCORE and glimpse.is_foreign > MORE_LIKELY_THAN_NOT:
-                self.foreign.append(glimpse)
+                self.found.append(one)
+            elif box.score > FAIR_SCORE and one.is_foreign > MORE_LIKELY_THAN_NOT:
+                self.foreign.append(one)
 
     def _is_new(self, quad: Quad) -> bool:
         known = (*self.found, *self.foreign)
-        return all(overlap(quad, glimpse.quad) < SAME_CARD_OVERLAP for glimpse in known)
+        return all(overlap(quad, one.quad) < SAME_CARD_OVERLAP for one in known)
 
     def _is_in_view(self, quad: Quad) -> bool:
         return is_convex(quad) and share_in_frame(quad, self.width, self.height) > LEAST_IN_FRAME
 
 
-def _is_believed(box: Box, glimpse: CardEvidence) -> bool:
-    is_vetoed = glimpse.is_card < LEAST_LIKE_A_CARD or glimpse.has_index < LEAST_LIKE_AN_INDEX
-    return not is_vetoed and _belief(box, glimpse) > MORE_LIKELY_THAN_NOT
+def _is_believed(box: Box, one: CardEvidence) -> bool:
+    is_vetoed = one.is_card < LEAST_LIKE_A_CARD or one.has_index < LEAST_LIKE_AN_INDEX
+    return not is_vetoed and _belief(box, one) > MORE_LIKELY_THAN_NOT
 
 
-def _has_witness(glimpse: CardEvidence) -> bool:
+def _has_witness(one: CardEvidence) -> bool:
     """Two like indices round a strange picture, or a face with anything but bare corners."""
-    by_face = glimpse.is_card * max(1 - glimpse.lacks_index, glimpse.has_index)
-    return max(glimpse.agreement, by_face) > LEAST_WITNESS
+    by_face = one.is_card * max(1 - one.lacks_index, one.has_index)
+    return max(one.agreement, by_face) > LEAST_WITNESS
 
 
-def _belief(box: Box, glimpse: CardEvidence) -> float:
+def _belief(box: Box, one: CardEvidence) -> float:
     """The chance that this is a face-up card, taking the box and its content as two witnesses."""
-    legible = glimpse.is_card * glimpse.has_index * sqrt(glimpse.by_indices.max())
-    legible *= 1 - LACKING_INDEX_COST * glimpse.lacks_index
+    legible = one.is_card * one.has_index * sqrt(one.by_indices.max())
+    legible *= 1 - LACKING_INDEX_COST * one.lacks_index
     agreed, denied = box.score * legible, (1 - box.score) * (1 - legible)
     return agreed / (agreed + denied) if agreed else 0

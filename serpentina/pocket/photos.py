@@ -14,7 +14,7 @@ from vision.jpeg_end import ENDINGS, is_whole
 from vision.networks import Network, Networks
 from vision.numpy_picture import NumpyPicture
 from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
-from vision.reading import survey
+from vision.reading import analyse_photo
 
 MAX_MEGAPIXELS = 110  # A browser holds the whole picture for a moment, at 4 bytes a pixel.
 CROPS_AT_A_TIME = 3  # The networks have a thread of their own, which works while more are cut.
@@ -65,5 +65,5 @@ async def scan(photo: Any, networks: Networks) -> Scan:
     share = min(1, STORED_SIDE / max(picture.size))
     width, height = (round(side * share) for side in picture.size)
     jpeg = photo.encoded(width, height, STORED_QUALITY / 100)
-    found = await survey(picture, networks)
+    found = await analyse_photo(picture, networks)
     return Scan(found, (await jpeg).to_bytes(), (width, height), share / picture.scale)

@@ -48,7 +48,7 @@ def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
     assert output.shape == (1, 6, 126)
     boxes = [box.quad for box in finished(detect_unscaled(picture, SHIPPED_NETWORKS))]
     likelihoods = card_chances(
-        finished(Recogniser(OpenCvPicture(picture), networks).glimpses(boxes))
+        finished(Recogniser(OpenCvPicture(picture), networks).evidence(boxes))
     )
     assert likelihoods.shape == (len(boxes), 52)
     assert np.allclose(likelihoods.sum(1), 1)

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 from scoring import Rank
-from tests.surveys import glimpse_of
+from tests.surveys import evidence_of
 from vision.letters import ALPHABETS, GLYPHS, LETTERED_RANKS, LETTERS, remembered_alphabets
 from vision.reading import PhotoAnalysis
 
 
-def named(glimpses, *remembered):
-    cards = PhotoAnalysis(glimpses, [], 1).cards(*remembered)
+def named(evidence, *remembered):
+    cards = PhotoAnalysis(evidence, [], 1).cards(*remembered)
     return " ".join(f"{seen.card}{'?' * seen.unsure}" for seen in cards)
 
 
 def read(indices, *remembered):
-    return named(list(map(glimpse_of, indices.split())), *remembered)
+    return named(list(map(evidence_of, indices.split())), *remembered)
 
 
 def test_the_network_has_a_class_for_every_letter_and_no_other():
@@ -56,9 +56,9 @@ def test_a_letter_that_fits_no_alphabet_here_is_guessed_to_be_its_lookalike():
 
 
 def test_a_figure_chooses_the_guess_but_settles_nothing():
-    assert named([glimpse_of("VH", face="QH"), glimpse_of("AS")]) == "QH? AS"
-    assert named([glimpse_of("VH", face="JH")]) == "JH?"
-    jacks = [glimpse_of(f"V{suit}", face=f"J{suit}") for suit in "CDHS"]
+    assert named([evidence_of("VH", face="QH"), evidence_of("AS")]) == "QH? AS"
+    assert named([evidence_of("VH", face="JH")]) == "JH?"
+    jacks = [evidence_of(f"V{suit}", face=f"J{suit}") for suit in "CDHS"]
     assert named(jacks) == "JC? JD? JH? JS?"
 
 
@@ -67,25 +67,25 @@ def test_letters_of_no_known_alphabet_make_every_court_unsure():
 
 
 def test_a_trace_of_strangeness_on_one_court_puts_all_courts_in_doubt():
-    strange, plain = glimpse_of("KS", rival="otherS", face="KS"), glimpse_of("QH", face="QH")
-    assert named([strange, plain, glimpse_of("7S")]) == "KS? QH? 7S"
+    strange, plain = evidence_of("KS", rival="otherS", face="KS"), evidence_of("QH", face="QH")
+    assert named([strange, plain, evidence_of("7S")]) == "KS? QH? 7S"
 
 
-def slightly_strange(glimpse):
+def slightly_strange(one):
     other = np.eye(len(GLYPHS))[GLYPHS.index("other")]
-    return replace(glimpse, glyphs=0.97 * glimpse.glyphs + 0.03 * other)
+    return replace(one, glyphs=0.97 * one.glyphs + 0.03 * other)
 
 
 def test_a_slightly_strange_letter_is_doubted_unless_its_figure_bears_it_out():
-    king = glimpse_of("KH", face="KH")
-    assert named([slightly_strange(glimpse_of("QS", face="QS")), king]) == "QS KH"
-    assert named([slightly_strange(glimpse_of("QS", face="JS")), king]) == "QS? KH"
+    king = evidence_of("KH", face="KH")
+    assert named([slightly_strange(evidence_of("QS", face="QS")), king]) == "QS KH"
+    assert named([slightly_strange(evidence_of("QS", face="JS")), king]) == "QS? KH"
 
 
 def test_a_lone_letter_is_sure_only_if_it_is_very_clear_or_known_from_an_earlier_table():
-    queen = glimpse_of("QS", face="QS")
+    queen = evidence_of("QS", face="QS")
     assert named([queen]) == "QS"
-    assert named([slightly_strange(queen), glimpse_of("QH", face="QH")]) == "QS? QH?"
+    assert named([slightly_strange(queen), evidence_of("QH", face="QH")]) == "QS? QH?"
     assert named([slightly_strange(queen)], remembered_alphabets([[("A", Rank.ACE)]])) == "QS?"
     assert named([slightly_strange(queen)], remembered_alphabets([[("J", Rank.JACK)]])) == "QS"
 
@@ -95,46 +95,46 @@ def test_a_lone_letter_is_sure_only_if_it_is_very_clear_or_known_from_an_earlier
     [("KnH", 0.05, "KC? JH"), ("KnH", 0.003, "KC JH"), ("BH", 0.05, "KC JH")],
 )
 def test_a_k_with_a_trace_of_kn_is_doubted_where_jacks_are_lettered_so(jack, trace, expected):
-    glyphs = (1 - trace) * glimpse_of("KC").glyphs + trace * glimpse_of("KnC").glyphs
-    assert named([replace(glimpse_of("KC"), glyphs=glyphs), glimpse_of(jack)]) == expected
+    glyphs = (1 - trace) * evidence_of("KC").glyphs + trace * evidence_of("KnC").glyphs
+    assert named([replace(evidence_of("KC"), glyphs=glyphs), evidence_of(jack)]) == expected
 
 
 def test_an_a_beside_a_figure_is_doubted_for_a_trace_of_the_russian_queen():
-    glyphs = 0.97 * glimpse_of("AS").glyphs + 0.03 * glimpse_of("ДS").glyphs
-    courts = [glimpse_of("BH", face="JH"), glimpse_of("KH", face="KH")]
-    assert named([replace(glimpse_of("AS", face="QS"), glyphs=glyphs), *courts]) == "QS? JH KH"
-    assert named([replace(glimpse_of("AS", face="AS"), glyphs=glyphs), *courts]) == "AS JH KH"
+    glyphs = 0.97 * evidence_of("AS").glyphs + 0.03 * evidence_of("ДS").glyphs
+    courts = [evidence_of("BH", face="JH"), evidence_of("KH", face="KH")]
+    assert named([replace(evidence_of("AS", face="QS"), glyphs=glyphs), *courts]) == "QS? JH KH"
+    assert named([replace(evidence_of("AS", face="AS"), glyphs=glyphs), *courts]) == "AS JH KH"
 
 
 def test_an_ace_with_a_figure_is_sure_only_if_its_letter_is_very_clear():
-    glyphs = 0.97 * glimpse_of("AS").glyphs + 0.03 * glimpse_of("4S").glyphs
-    ace, king = glimpse_of("AS", face="QS"), glimpse_of("KH", face="KH")
+    glyphs = 0.97 * evidence_of("AS").glyphs + 0.03 * evidence_of("4S").glyphs
+    ace, king = evidence_of("AS", face="QS"), evidence_of("KH", face="KH")
     assert named([ace, king]) == "AS KH"
     assert named([replace(ace, glyphs=glyphs), king]) == "AS? KH"
 
 
 def test_doubt_about_a_letter_spreads_to_the_other_cards_that_have_it():
-    others = [glimpse_of(card, face=card) for card in ("QH", "KH")]
-    assert named([slightly_strange(glimpse_of("QS", face="JS")), *others]) == "QS? QH? KH"
+    others = [evidence_of(card, face=card) for card in ("QH", "KH")]
+    assert named([slightly_strange(evidence_of("QS", face="JS")), *others]) == "QS? QH? KH"
 
 
 @pytest.mark.parametrize(("rank", "suit"), [("2", "S"), ("Q", "C")])
 def test_large_pips_outweigh_the_small_ones_of_the_index_but_a_figure_does_not(rank, suit):
-    glimpse = replace(glimpse_of(f"{rank}C", face=f"{rank}S"), face_suits=np.eye(4)[3])
-    assert named([glimpse]) == f"{rank}{suit}?"
+    one = replace(evidence_of(f"{rank}C", face=f"{rank}S"), face_suits=np.eye(4)[3])
+    assert named([one]) == f"{rank}{suit}?"
 
 
 def test_a_card_with_a_figure_is_a_b_rather_than_an_eight():
-    assert named([glimpse_of("8H", face="JH"), glimpse_of("8S", face="8S")]) == "JH 8S"
+    assert named([evidence_of("8H", face="JH"), evidence_of("8S", face="8S")]) == "JH 8S"
 
 
 @pytest.mark.parametrize(("in_view", "expected"), [((0.97, 0.95), "10D?"), ((1, 0.95), "9D")])
 def test_the_pips_are_counted_only_if_both_indices_may_be_clipped(in_view, expected):
-    assert named([glimpse_of("9D", in_view=in_view, face="10D")]) == expected
+    assert named([evidence_of("9D", in_view=in_view, face="10D")]) == expected
 
 
 def test_the_index_has_the_last_word_over_a_picture():
-    assert named([glimpse_of("AH", face="QH")]) == "AH"
+    assert named([evidence_of("AH", face="QH")]) == "AH"
 
 
 def test_what_was_settled_holds_until_a_photo_contradicts_it():
@@ -149,31 +149,31 @@ def checked(first, second):
 
 @pytest.mark.parametrize(("second", "is_unsure"), [("KS", False), ("QS", True), ("KH", True)])
 def test_a_card_is_unsure_where_two_networks_differ(second, is_unsure):
-    king = checked(glimpse_of("KS"), glimpse_of(second))
-    assert named([king, glimpse_of("JD")]).split()[0].endswith("?") == is_unsure
+    king = checked(evidence_of("KS"), evidence_of(second))
+    assert named([king, evidence_of("JD")]).split()[0].endswith("?") == is_unsure
 
 
 def test_a_second_opinion_that_sees_only_the_colour_leaves_the_suit_sure():
-    black = replace(glimpse_of("KS"), index_suits=np.array([[0.5, 0, 0, 0.5]] * 2))
-    assert named([checked(glimpse_of("KS"), black), glimpse_of("JD")]) == "KS JD"
+    black = replace(evidence_of("KS"), index_suits=np.array([[0.5, 0, 0, 0.5]] * 2))
+    assert named([checked(evidence_of("KS"), black), evidence_of("JD")]) == "KS JD"
 
 
 def test_a_card_with_both_usual_indices_hidden_is_named_by_its_other_corners():
-    hidden = glimpse_of("5S", in_view=(0.01, 0.01))
+    hidden = evidence_of("5S", in_view=(0.01, 0.01))
     assert named([hidden]).endswith("?")
-    assert named([hidden.with_indices_of(glimpse_of("KD"))]) == "KD"
+    assert named([hidden.with_indices_of(evidence_of("KD"))]) == "KD"
 
 
 @pytest.mark.parametrize(
-    "other", [glimpse_of("noneD"), glimpse_of("KD", in_view=(0.3, 0.3))], ids=["bare", "covered"]
+    "other", [evidence_of("noneD"), evidence_of("KD", in_view=(0.3, 0.3))], ids=["bare", "covered"]
 )
 def test_other_corners_that_are_bare_or_covered_count_for_nothing(other):
-    usual = glimpse_of("5S", rival="6S")
+    usual = evidence_of("5S", rival="6S")
     joined = usual.with_indices_of(other)
     assert np.array_equal(joined.by_indices, usual.by_indices)
     assert joined.lacks_index == usual.lacks_index
 
 
 def test_a_card_under_another_is_never_a_blend_of_the_two():
-    assert named([glimpse_of("10H", other_end="KD", in_view=(1, 0.01))]) == "10H"
-    assert named([glimpse_of("10H", other_end="KD")]) in ("10H?", "KD?")
+    assert named([evidence_of("10H", other_end="KD", in_view=(1, 0.01))]) == "10H"
+    assert named([evidence_of("10H", other_end="KD")]) in ("10H?", "KD?")

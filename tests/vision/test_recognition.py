@@ -40,8 +40,8 @@ class UprightOnceTurned:
 )
 def test_a_long_card_is_turned_only_if_it_plainly_lies_on_its_side(height, kind, is_turned):
     recogniser = Recogniser(PHOTO, UprightOnceTurned(kind))
-    (glimpse,) = finished(recogniser.glimpses([rectangle(160, 120, 100, height)]))
-    assert np.linalg.norm(axes(glimpse.quad)[0]) == pytest.approx(height if is_turned else 100)
+    (one,) = finished(recogniser.evidence([rectangle(160, 120, 100, height)]))
+    assert np.linalg.norm(axes(one.quad)[0]) == pytest.approx(height if is_turned else 100)
 
 
 class AtOdds:
@@ -73,8 +73,8 @@ class AtOdds:
 )
 def test_only_courts_and_unclear_cards_get_a_second_opinion(face, index_suits, chance_of_k):
     recogniser = Recogniser(PHOTO, AtOdds(face, index_suits))
-    (glimpse,) = finished(recogniser.glimpses([rectangle(160, 120, 100, 145)]))
-    assert glimpse.glyphs[:, GLYPHS.index("K")] == pytest.approx(chance_of_k, abs=0.001)
+    (one,) = finished(recogniser.evidence([rectangle(160, 120, 100, 145)]))
+    assert one.glyphs[:, GLYPHS.index("K")] == pytest.approx(chance_of_k, abs=0.001)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ MOST_UNACCOUNTED = 0.05  # If more than this is left to cards beyond the runners
 
 
 class Scan(NamedTuple):
-    survey: PhotoAnalysis
+    analysis: PhotoAnalysis
     jpeg: bytes  # The photo to keep, at `STORED_SIDE` and with no tags.
     size: tuple[int, int]
     scale: float  # From the pixels of the uploaded file to those of `jpeg`.
@@ -26,15 +26,15 @@ class Scan(NamedTuple):
     def as_deal(self, photo_id: str, earlier: Iterable[Deal]) -> Deal:
         """`earlier` are deals of the same deck, newest first, whose letters are remembered."""
         alphabets = remembered_alphabets(deal.letters_learned for deal in earlier)
-        spots = tuple(map(self._spot, self.survey.cards(alphabets)))
-        if refusal := self.survey.refusal:
+        spots = tuple(map(self._spot, self.analysis.cards(alphabets)))
+        if refusal := self.analysis.refusal:
             return Deal(
                 photo=DealPhoto(
                     photo_id, self.size, strays=_in_reading_order(spots), refusal=refusal.code
                 )
             )
-        (grid,) = self.survey.grids
-        gaps = [self._stored(self.survey.in_file(quad)) for quad in grid.quads]
+        (grid,) = self.analysis.grids
+        gaps = [self._stored(self.analysis.in_file(quad)) for quad in grid.quads]
         deal = Deal(photo=DealPhoto(photo_id, self.size, strays=spots)).laid_out(grid.members, gaps)
         return replace(deal, photo=deal.photo and replace(deal.photo, read=deal.cards))
 
