@@ -15,6 +15,7 @@ from tqdm import tqdm
 from models.training.render.art import load_art
 from models.training.render.chance import Chance
 from models.training.render.faces import Print
+from models.training.render.fusion_scenes import fusion_setting
 from models.training.render.scenes import LaidCard, Odd, Scene, random_setting, render
 from vision.crops import USUAL_CORNERS
 from vision.geometry import Quad, share_in_frame
@@ -28,6 +29,12 @@ class SceneSet(StrEnum):
 
     TRAINING = "training"
     VALIDATION = "validation"
+    FUSION = "fusion"
+    CALIBRATION = "calibration"
+
+    @property
+    def is_held_out(self) -> bool:
+        return self in (SceneSet.VALIDATION, SceneSet.CALIBRATION)
 
 
 def render_scenes(work: Path, kind: SceneSet, count: int, seed: int) -> None:
@@ -76,9 +83,9 @@ def _label_file(folder: Path, number: int) -> Path:
 
 
 def _write_scene(folder: Path, kind: SceneSet, seed: int, number: int) -> None:
-    art = load_art(held_out=kind is SceneSet.VALIDATION)
-    chance = Chance(f"{seed} {art.held_out} {number}")
-    scene = render(random_setting(art, chance), art, chance)
+    art, is_for_fusion = load_art(kind.is_held_out), kind in (SceneSet.FUSION, SceneSet.CALIBRATION)
+    chance = Chance(f"{seed} {kind if is_for_fusion else art.held_out} {number}")
+    scene = render((fusion_setting if is_for_fusion else random_setting)(art, chance), art, chance)
     height, width = scene.picture.shape[:2]
     label_file = _label_file(folder, number)
     quality = chance.randint(30, 65) if chance.happens(0.25) else chance.randint(70, 92)

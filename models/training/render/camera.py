@@ -1,11 +1,13 @@
 """A phone's view of the table, and what light, lens and sensor do to the picture."""
 
+import io
 from dataclasses import dataclass
 from functools import cache
-from math import cos, radians, sin
+from math import cos, radians, sin, tan
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from models.training.render.chance import Chance
 from vision.geometry import Floats, Pixels, Quad, project
@@ -20,22 +22,54 @@ class View:
     roll: float = 0
     fill: float = 0.85  # How much of the frame the cards span.
     size: tuple[int, int] = (1024, 768)
+    # Degrees along the long side. Without it, the picture is a crop from a camera at any distance.
+    field_of_view: float | None = None
+
+
+def propped_view(bearing: float, elevation: float, chance: Chance) -> View:
+    """A phone that films from `elevation` degrees above the table. Bearing 0 is a player's seat."""
+    return View(
+        tilt=90 - elevation,
+        bearing=bearing + chance.choice([0, 180]),
+        roll=chance.gauss(0, 2),
+        fill=chance.uniform(0.55, 0.85),
+        size=(1920, 1080),
+        field_of_view=chance.uniform(62, 74),
+    )
 
 
 def table_to_picture(places: list[Quad], view: View, chance: Chance) -> Floats:
     corners = np.concatenate(places)
+    if view.field_of_view:
+        return _through_lens(corners, view, view.field_of_view, chance)
     middle = corners.mean(0)
     distance = max(
         3.5, float(np.abs(corners - middle).max()) * chance.uniform(2, 3.6) / view.fill**0.5
     )
-    tilt = radians(view.tilt)
-    pinhole = np.array([[1, 0, 0], [0, cos(tilt), 0], [0, -sin(tilt), distance]])
-    matrix = _turn(view.roll) @ pinhole @ _turn(view.bearing) @ _move(-middle, 1)
+    matrix = _pinhole(view, middle, distance)
     seen = project(matrix, corners)
     low, span, size = seen.min(0), np.ptp(seen, axis=0), np.array(view.size)
     scale = float((size / span).min()) * view.fill
     offset = (size - span * scale) * (chance.uniform(0.2, 0.8), chance.uniform(0.2, 0.8))
     return np.asarray(_move(offset - low * scale, scale) @ matrix)
+
+
+def _through_lens(corners: Floats, view: View, field_of_view: float, chance: Chance) -> Floats:
+    """A true camera: it aims near the cards, and comes closer until they fill their share."""
+    size, aim = np.array(view.size), corners.mean(0) + chance.normal(2) * 0.3
+    lens = _move(size / 2, size.max() / 2 / tan(radians(field_of_view / 2)))
+    distance = 10 * float(np.ptp(corners, axis=0).max())
+    while True:
+        seen = project(lens @ _pinhole(view, aim, distance * 0.98), corners)
+        if (np.ptp(seen, axis=0) > size * view.fill).any() or ((seen < 0) | (seen > size)).any():
+            return np.asarray(lens @ _pinhole(view, aim, distance))
+        distance *= 0.98
+
+
+def _pinhole(view: View, aim: Floats, distance: float) -> Floats:
+    tilt = radians(view.tilt)
+    pinhole = np.array([[1, 0, 0], [0, cos(tilt), 0], [0, -sin(tilt), distance]])
+    return np.asarray(_turn(view.roll) @ pinhole @ _turn(view.bearing) @ _move(-aim, 1))
 
 
 def _turn(degrees: float) -> Floats:
@@ -104,6 +138,13 @@ def shaken(picture: Pixels, length: float, chance: Chance) -> Pixels:
     edges = np.arange(side + 3) - side / 2 - 1
     trail = np.histogram2d(steps * sin(angle), steps * cos(angle), [edges, edges])[0]
     return cv2.filter2D(picture, -1, trail / trail.sum())
+
+
+def as_video_frame(picture: Pixels, chance: Chance) -> Pixels:
+    """Compressed as a film's key frame is: a lossy WebP is one frame of the VP8 video codec."""
+    file = io.BytesIO()
+    Image.fromarray(picture).save(file, "WEBP", quality=chance.randint(45, 90), method=0)
+    return np.asarray(Image.open(file))
 
 
 def noisy(picture: Pixels, deviation: float, chance: Chance) -> Pixels:

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH
+from models.training.render.camera import shaken
 from models.training.render.chance import Chance
 from vision.geometry import UNIT_SQUARE, Floats, Pixels, Quad, axes, homography, project
 
@@ -42,6 +43,28 @@ class Canvas:
         layer[:, :, 3] = cv2.add(outline, shadow)
         self._composite(self._bent(layer, bend) if bend else layer, quad)
         return quad
+
+    def end_table(self, top: Quad, room: Pixels) -> None:
+        """Shows the room wherever the camera looks past the table's top, an upright rectangle."""
+        height, width = self.picture.shape[:2]
+        y, x = np.mgrid[:height:4, :width:4]
+        rays = np.dstack([x, y, np.ones_like(x)]) @ np.linalg.inv(self.to_picture).T
+        spots, depth = rays[..., :2], rays[..., 2:]
+        is_beyond = ((spots < top[0] * depth) | (spots > top[2] * depth)).any(2)
+        mask = cv2.resize(is_beyond.astype(np.uint8), (width, height))
+        cv2.copyTo(cv2.resize(room, (width, height)), mask, self.picture)
+
+    def blur_by_motion(self, quad: Quad) -> None:
+        """Smears the card there, as if it were still being laid."""
+        length = float(np.linalg.norm(axes(quad)[0])) * self.chance.uniform(0.04, 0.25)
+        left, top = np.maximum(quad.min(0) - length, 0).astype(int)
+        right, bottom = np.maximum(quad.max(0) + length, 0).astype(int)
+        if (part := self.picture[top:bottom, left:right]).size:
+            mask = np.zeros(part.shape[:2], np.uint8)
+            outline = (quad - (left, top)).astype(np.int32)
+            cv2.fillConvexPoly(mask, outline, 255)
+            cv2.polylines(mask, [outline], True, 255, max(1, round(length / 2)))
+            part[mask > 0] = shaken(part, length, self.chance)[mask > 0]
 
     def _bent(self, layer: Pixels, depth: float) -> Pixels:
         """The middle of a bowed card rises and shifts in view while its corners stay."""

@@ -9,11 +9,12 @@ import numpy as np
 
 from models.training.render import layouts
 from models.training.render.art import Art
-from models.training.render.camera import View, photographed, table_to_picture
+from models.training.render.camera import View, as_video_frame, photographed, table_to_picture
 from models.training.render.canvas import Canvas
 from models.training.render.chance import Chance
 from models.training.render.decoys import banknote, card_back, clutter
 from models.training.render.faces import Box, Print, draw_face
+from models.training.render.hands import draw_hand
 from models.training.render.strangers import foreign_face, joker, wordless_joker
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
@@ -21,7 +22,7 @@ from models.training.render.wear import smudged, worn
 from scoring.cards import DECK
 from scoring.table import SIZE
 from vision.crops import Corner
-from vision.geometry import UNIT_SQUARE, Pixels, Quad, axes, homography, project, turned
+from vision.geometry import UNIT_SQUARE, Floats, Pixels, Quad, axes, homography, project, turned
 from vision.letters import LETTERED_RANKS
 from vision.opencv_picture import OpenCvPicture
 
@@ -52,13 +53,16 @@ class Setting:
     banknotes: int = 0
     patchwork: bool = False  # Each card has its own paper, light and underlay.
     in_order: bool = False  # Later cards lie on earlier ones. Otherwise any may.
+    hands: tuple[Floats, ...] = ()  # The spots on the table that their fingers reach.
+    moving: tuple[int, ...] = ()  # Which of the cards are blurred by motion.
+    is_filmed: bool = False  # The table has edges, and the picture is a compressed video frame.
 
 
 @dataclass(frozen=True)
 class LaidCard:
     face: Print | Odd
     quad: Quad
-    in_view: float  # The share that is neither under another card nor outside the picture.
+    in_view: float  # The share that is neither covered nor outside the picture.
     indices_in_view: tuple[float, ...]  # The same for the place of an index in each `Corner`.
 
 
@@ -76,6 +80,11 @@ class Scene:
 def render(setting: Setting, art: Art, chance: Chance) -> Scene:
     to_picture = table_to_picture(setting.places, setting.view, chance)
     canvas = Canvas(setting.surface, to_picture, setting.view.size, chance)
+    if setting.is_filmed:
+        corners = np.concatenate(setting.places)
+        margin = np.array([chance.uniform(2, 6), chance.uniform(2, 6)])
+        top = corners.min(0) - margin + UNIT_SQUARE * (np.ptp(corners, axis=0) + 2 * margin)
+        canvas.end_table(top, any_surface(art, chance) // chance.randint(1, 3))
     decoys = _lay_decoys(canvas, setting, art, chance)
     level = chance.uniform(205, 252)
     paper = chance.near((level, level - 2, level - chance.uniform(0, 22)), 4)
@@ -92,11 +101,17 @@ def render(setting: Setting, art: Art, chance: Chance) -> Scene:
         laid.append(
             (face, canvas.lay(worn(pixels, paper, chance), setting.places[turn], bend=bend))
         )
+    for card in setting.moving:
+        canvas.blur_by_motion(project(to_picture, setting.places[card]))
+    hidden: Pixels = np.zeros(canvas.picture.shape[:2], np.uint8)
+    for spot in setting.hands:
+        hidden |= draw_hand(canvas.picture, to_picture, spot, chance)
     cards = [
-        _as_seen(face, quad, [above for _, above in laid[turn + 1 :]], setting.view.size)
+        _as_seen(face, quad, [above for _, above in laid[turn + 1 :]], hidden)
         for turn, (face, quad) in enumerate(laid)
     ]
-    return Scene(photographed(canvas.picture, setting.harshness, chance), cards, decoys)
+    picture = photographed(canvas.picture, setting.harshness, chance)
+    return Scene(as_video_frame(picture, chance) if setting.is_filmed else picture, cards, decoys)
 
 
 def _draw(
@@ -116,11 +131,14 @@ def _draw(
     return draw(art, chance), card
 
 
-def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], size: tuple[int, int]) -> LaidCard:
+def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], hidden: Pixels) -> LaidCard:
+    """`hidden` is a mask of the picture: what lies under a hand."""
+
     def in_view(card: Quad, box: Box) -> float:
         spots = (np.mgrid[:6, :6].reshape(2, -1).T + 0.5) / 6 * box[2:] + box[:2]
         points = project(homography(UNIT_SQUARE, card), spots)
-        seen = np.all((points >= 0) & (points < size), axis=1)
+        seen = np.all((points >= 0) & (points < hidden.shape[::-1]), axis=1)
+        seen[seen] = hidden[tuple(points[seen].astype(int).T[::-1])] == 0
         for cover in above:
             edges, offsets = turned(cover) - cover, points[:, None] - cover
             seen &= np.any(edges[:, 0] * offsets[..., 1] < edges[:, 1] * offsets[..., 0], axis=1)
@@ -183,7 +201,7 @@ def random_setting(art: Art, chance: Chance) -> Setting:
     if art.freehand and len(places) >= SIZE and chance.happens(0.5):
         view = replace(view, size=SHARP_PICTURE)
     return Setting(
-        cards=[_any_card(art, chance) for _ in places],
+        cards=[any_card(art, chance) for _ in places],
         places=places,
         # A style per card teaches more than a deck per picture.
         styles=[choose_style(art, chance) for _ in places],
@@ -197,7 +215,7 @@ def random_setting(art: Art, chance: Chance) -> Setting:
     )
 
 
-def _any_card(art: Art, chance: Chance) -> int | Odd:
+def any_card(art: Art, chance: Chance) -> int | Odd:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
     if chance.happens(0.15):
         return chance.choices(list(Odd), [2, 3, 8, 2, 4 * art.freehand])[0]
