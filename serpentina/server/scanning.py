@@ -14,7 +14,7 @@ from vision.errors import PhotoError, PhotoProblem
 from vision.networks import finished
 from vision.photo import open_photo
 from vision.picture import MAX_MEGABYTES, MEGA, Picture
-from vision.reading import SeenCard, survey
+from vision.reading import SeenCard, analyse_photo
 from vision.runtime import SHIPPED_NETWORKS
 
 MAX_PHOTO_MEGABYTES = MAX_MEGABYTES
@@ -44,15 +44,15 @@ def scan(source: Path | bytes) -> Scan:
     photo = open_photo(source)
     with ThreadPoolExecutor(1) as beside:
         stored = beside.submit(_stored_copy, photo)
-        return Scan(finished(survey(photo, SHIPPED_NETWORKS)), *stored.result())
+        return Scan(finished(analyse_photo(photo, SHIPPED_NETWORKS)), *stored.result())
 
 
 def why_no_table(scan: Scan) -> InputError | None:
-    return scan.survey.refusal
+    return scan.analysis.refusal
 
 
 def has_cards(scan: Scan) -> bool:
-    return bool(scan.survey.glimpses)
+    return bool(scan.analysis.evidence)
 
 
 def with_detections(scan: Scan) -> bytes:
@@ -60,9 +60,9 @@ def with_detections(scan: Scan) -> bytes:
     if not has_cards(scan):
         return scan.jpeg
     if why_no_table(scan):
-        cards, strays = scan.survey.cards(), []
+        cards, strays = scan.analysis.cards(), []
     else:
-        reading = scan.survey.reading()
+        reading = scan.analysis.reading()
         cards, strays = list(filter(None, reading.cells)), list(reading.strays)
 
     def scaled(seen: SeenCard) -> SeenCard:

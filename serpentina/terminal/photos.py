@@ -9,7 +9,7 @@ from vision import Reading, SeenCard
 from vision.draw import annotated
 from vision.networks import finished
 from vision.photo import open_photo
-from vision.reading import from_the_top, survey, table_in
+from vision.reading import analyse_photo, from_the_top, table_in
 from vision.runtime import SHIPPED_NETWORKS
 
 
@@ -25,7 +25,7 @@ def find_table(path: str, annotate: Path | None = None) -> Reading:
 def find_cards(path: str, annotate: Path | None) -> tuple[tuple[SeenCard, ...], bool]:
     """The cards from the top down, and whether the deck has other suits than the French."""
     photo = open_photo(path)
-    analysis = finished(survey(photo, SHIPPED_NETWORKS, wants_table=False))
+    analysis = finished(analyse_photo(photo, SHIPPED_NETWORKS, wants_table=False))
     cards = from_the_top(analysis.cards())
     if annotate:
         _write_picture(annotate, path, annotated(photo, cards))

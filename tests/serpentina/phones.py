@@ -11,7 +11,7 @@ from serpentina.screens.deal.scans import Scan
 from serpentina.storage import devices, listings, matches
 from serpentina.storage.devices import ScreenVersion
 from serpentina.words import Language
-from tests.surveys import survey_of
+from tests.analyses import analysis_of
 from tests.tables import EXAMPLE
 
 OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "version", "with")
@@ -122,7 +122,7 @@ class Phone:
     def hold_photo(self, table=EXAMPLE, doubts=None, jpeg=b"a photo", id=None):
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
         message = Message(id or uuid4().hex, self.page.version)
-        scan = Scan(survey_of(table, doubts or {}), jpeg, (600, 280), 1)
+        scan = Scan(analysis_of(table, doubts or {}), jpeg, (600, 280), 1)
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
     def photograph(self, *arguments, **options):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scoring import Rank
-from tests.surveys import evidence_of
+from tests.analyses import evidence_of
 from vision.letters import ALPHABETS, GLYPHS, LETTERED_RANKS, LETTERS, remembered_alphabets
 from vision.reading import PhotoAnalysis
 

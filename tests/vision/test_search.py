@@ -4,7 +4,7 @@ from unittest.mock import AsyncMock
 import numpy as np
 import pytest
 
-from tests.surveys import evidence_of
+from tests.analyses import evidence_of
 from vision import search
 from vision.detector import Box
 from vision.geometry import area, rectangle

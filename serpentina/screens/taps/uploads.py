@@ -18,8 +18,8 @@ UploadResult = Scan | Restored | Losses | InputError
 
 def take_in(device: Device, result: UploadResult) -> None:
     match result:
-        case Scan() if not result.survey.glimpses and (refusal := result.survey.refusal):
-            _refuse_photo(device, refusal, can_retake=not result.survey.is_foreign_deck)
+        case Scan() if not result.analysis.evidence and (refusal := result.analysis.refusal):
+            _refuse_photo(device, refusal, can_retake=not result.analysis.is_foreign_deck)
         case Scan():
             match, new = device.load(device.version.match), device.state.new
             earlier = [*([new.deal] if new else []), *reversed(match.deals if match else ())]

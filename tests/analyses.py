@@ -34,7 +34,7 @@ def evidence_of(index, other_end=None, rival=None, quad=QUAD, in_view=(1, 1), is
     return CardEvidence(quad, kinds, ranks, _chances(4), np.array(in_view, float), glyphs, suits)
 
 
-def survey_of(table, doubts):
+def analysis_of(table, doubts):
     """Rows of indices split by "/". A "-" is a gap, and `doubts` names a rival for some cards."""
     rows = [row.split() for row in table.split("/")]
     lying = [(x, y, one) for y, row in enumerate(rows) for x, one in enumerate(row) if one != "-"]
