@@ -18,7 +18,7 @@ from serpentina.storage.backup import archive
 from serpentina.storage.backup.contents import Losses
 from serpentina.storage.devices import ScreenVersion
 from serpentina.words import Language
-from tests.surveys import survey_of
+from tests.analyses import analysis_of
 from tests.tables import EXAMPLE
 
 OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "version", "with")
@@ -140,8 +140,8 @@ class Phone:
     def hold_photo(self, table=EXAMPLE, doubts=None, jpeg=b"a photo", id=None):
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
         message = Message(id or uuid4().hex, self.page.version)
-        scan = Scan(survey_of(table, doubts or {}), jpeg, (600, 280), 1)
         self.store_route()
+        scan = Scan(analysis_of(table, doubts or {}), jpeg, (600, 280), 1)
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
     def photograph(self, *arguments, **options):

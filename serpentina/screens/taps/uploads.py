@@ -12,8 +12,8 @@ UploadResult = Scan | InputError
 
 def take_in(device: Device, result: UploadResult) -> None:
     match result:
-        case Scan() if not result.survey.glimpses and (refusal := result.survey.refusal):
-            _refuse_photo(device, refusal, can_retake=not result.survey.is_foreign_deck)
+        case Scan() if not result.analysis.evidence and (refusal := result.analysis.refusal):
+            _refuse_photo(device, refusal, can_retake=not result.analysis.is_foreign_deck)
         case Scan():
             match, draft = device.load(device.version.match), device.draft_on_screen()
             earlier = [*([draft.deal] if draft else []), *reversed(match.deals if match else ())]
