@@ -49,6 +49,9 @@ _RANK_FIRST = re.compile(_one_of(_RANKS) + _JOIN + _one_of(_SUITS) + _WORD_END)
 _SUIT_FIRST = re.compile(
     _one_of(name for name in _SUITS if name not in "cdhs") + _JOIN + _one_of(_RANKS) + r"(?!\w)"
 )
+_CARD_AS_WORD = re.compile(
+    rf"(?<![\w/\\.*-])(?:{_RANK_FIRST.pattern}|{_SUIT_FIRST.pattern})(?![\w/\\.*-])"
+)
 _GAP = re.compile(r"""[\s,;.\-–—"'“”„‘’()\[\]]*""")
 _WORD = re.compile(r"[^\s,;]+")
 
@@ -67,6 +70,15 @@ def parse_card(text: str) -> Card:
 def parse_cards(text: str) -> tuple[Card, ...]:
     """In any number of groups, split as the rows of a table are."""
     return tuple(card for row in _rows(text) for card in row)
+
+
+def has_card(text: str) -> bool:
+    """Whether a card stands in the text as a word of its own, and not as part of a path.
+
+    >>> has_card("ZZ dama tref"), has_card("/home/jd/5h.txt")
+    (True, False)
+    """
+    return bool(_CARD_AS_WORD.search("".join(map(_normalized, text))))
 
 
 def parse_view(text: str) -> View:

@@ -7,8 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring import TableError, parse_table
-from scoring.errors import InputError
+from scoring import TableError, parse_cards, parse_table
+from scoring.errors import InputError, TableProblem
+from scoring.notation import has_card
 from scoring.table import COLUMNS
 from serpentina.terminal.errors import CommandProblem
 
@@ -31,17 +32,17 @@ def with_command(arguments: list[str]) -> list[str]:
 def tables_and_photos(arguments: list[str]) -> list[Input]:
     inputs = []
     for argument in join_unquoted(arguments):
-        inputs += photos_at(argument) if _is_path(argument) else [Input(argument)]
+        inputs += [Input(argument)] if _is_typed(argument) else photos_at(argument)
     return inputs
 
 
 def join_unquoted(arguments: list[str]) -> list[str]:
-    """Cards typed without quotes arrive word by word: six or more words, or some round a `/`."""
+    """Cards typed without quotes arrive word by word: six or more words, or some around a `/`."""
     joined = []
     for are_words, group in groupby(arguments, _is_word):
-        words = list(group)
-        is_one_input = are_words and (len(words) >= COLUMNS or "/" in words)
-        joined += [" ".join(words)] if is_one_input else words
+        text = " ".join(words := list(group))
+        is_one_input = are_words and (len(words) >= COLUMNS or "/" in words) and _is_typed(text)
+        joined += [text] if is_one_input else words
     return joined
 
 
@@ -62,10 +63,21 @@ def photos_at(argument: str) -> list[Input]:
     return inputs or [Input(argument, error=InputError(problem, path=argument))]
 
 
+def _is_typed(argument: str) -> bool:
+    """Whether it is cards, right or mistyped. Text without any card is a path."""
+    if _is_path(argument):
+        return False
+    try:
+        parse_cards(argument)
+    except TableError as error:
+        return error.code is not TableProblem.UNKNOWN_CARD or has_card(argument)
+    return True
+
+
 def _is_path(argument: str) -> bool:
     if argument == "/":  # It splits rows, though it is a folder too.
         return False
-    return _exists(argument) or "*" in argument or argument.lower().endswith(PHOTO_EXTENSIONS)
+    return _exists(argument) or argument.lower().endswith(PHOTO_EXTENSIONS)
 
 
 def _is_word(argument: str) -> bool:

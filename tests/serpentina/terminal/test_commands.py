@@ -203,7 +203,24 @@ def test_a_table_that_ends_like_a_file_name_is_a_table():
     typed = EXAMPLE.replace("KH", "kralj.pik")
     assert run_json("score", typed)[1][0]["rows"][1][5] == "KS"
     assert run_json("score", typed.replace("pik", "pikk"))[1][0]["code"] == "unknown_card"
-    assert run_json("score", "my 5h.jpg")[1][0]["code"] == "no_such_file"
+
+
+@pytest.mark.parametrize("command", ["score", "cards"])
+def test_each_missing_path_is_named_as_missing(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    paths = ["my 5h.jpg", "my notes.txt", "photos", "a.txt", "5h.txt", "2d/x", "x/jd/y", "x\\jd"]
+    _, results = run_json(command, *paths)
+    assert [result["error"] for result in results] == [f"There is no file {p}." for p in paths]
+    assert {result["code"] for result in results} == {"no_such_file"}
+
+
+@pytest.mark.parametrize("mistake", ["*", "5*", "5H*", "5?"])
+@pytest.mark.parametrize("others", [EXAMPLE.removeprefix("5H "), "kralj pik dama tref kec herc"])
+def test_mistyped_cards_are_neither_a_pattern_nor_a_path(mistake, others):
+    typed = f"{mistake} {others}"
+    for arguments in ([typed], typed.split()):
+        _, (result,) = run_json("score", *arguments)
+        assert (result["input"], result["code"]) == (typed, "unknown_card")
 
 
 @pytest.mark.parametrize(
@@ -223,7 +240,7 @@ def printed(*arguments, **environment):
 
 
 def test_output_is_utf_8_whatever_the_code_page():
-    text = printed("review", EXAMPLE, "čž", "--lang", "sr", PYTHONIOENCODING="cp1252").decode()
+    text = printed("review", EXAMPLE, "5H čž", "--lang", "sr", PYTHONIOENCODING="cp1252").decode()
     assert "5♥   J♦   2♣   8♠" in text
     assert "„čž“ nije karta" in text
 
