@@ -1,4 +1,4 @@
-"""Puts a server together from its settings."""
+"""Builds the ASGI app: our routes and middleware around the Streamlit pages."""
 
 import sys
 import threading
@@ -19,7 +19,6 @@ from serpentina.server.access import AccessControl
 from serpentina.server.client import Client
 from serpentina.server.desktop import navigation, table
 from serpentina.server.desktop.context import Services
-from serpentina.server.desktop.spool import Spool, SpoolMiddleware
 from serpentina.server.incoming import Incoming
 from serpentina.server.scanning import Scanner, load_networks
 from serpentina.server.settings import Settings
@@ -34,7 +33,7 @@ INSUFFICIENT_STORAGE = 507
 
 
 def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
-    """For `streamlit.App`, which `streamlit run` must see called in the file that it is given."""
+    """The arguments of `st.App`. `streamlit run` needs the call itself to stand in app.py."""
     try:
         settings = settings or Settings.from_environment()
     except InputError as error:
@@ -44,9 +43,9 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     database, incoming = Database(settings.database_file), Incoming(settings.folder)
     incoming.remove_leftovers()
-    taps, scanner, spool = Taps(database, settings), Scanner(), Spool(incoming)
+    taps, scanner = Taps(database, settings), Scanner()
     return {
-        "script_path": partial(navigation.show, Services(database, scanner, spool)),
+        "script_path": partial(navigation.show, Services(database, scanner)),
         "routes": [
             *page.routes(taps, computer_path=table.PATH),
             *taps.routes,
@@ -55,8 +54,7 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
         ],
         "middleware": [
             Middleware(AccessControl, settings.key),
-            Middleware(SpoolMiddleware, spool),
-            # Streamlit's own compression leaves out its scripts.
+            # Streamlit does not compress its own scripts.
             Middleware(GZipMiddleware, compresslevel=6),
         ],
         "exception_handlers": {StorageError: _not_stored, ClientDisconnect: _disconnected},
@@ -71,7 +69,7 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """So that neither the first tap nor the first photo waits."""
+    """Loads the templates and the networks before the first request needs them."""
     templates.compile_all()
     load_networks()
 

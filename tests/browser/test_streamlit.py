@@ -6,7 +6,6 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from serpentina.server.incoming import Incoming
 from tests.browser.players import Player
 from tests.harness import LAPTOP, ROOT, Server
 from tests.pictures import EXAMPLE_PHOTO
@@ -78,7 +77,7 @@ def test_table_keeps_a_match_with_files_the_webcam_and_downloads(computer):
     assert download.value.path().stat().st_size > 10_000
 
 
-def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, server, tmp_path):
+def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tmp_path):
     page = computer.page
     computer.start_match()
     computer.open("Photos")
@@ -86,8 +85,6 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, se
     computer.drop(EXAMPLE_PHOTO, text)
     expect(page.get_by_text("The file is not a photo")).to_be_visible()
     expect(page.get_by_text("2 · beleške; 1.txt")).to_be_visible()
-    # The files went through the disk, not Streamlit's memory, and are gone.
-    assert list(Incoming(server.folder).folder.iterdir()) == []
 
     picture = page.get_by_role("img", name="each card's outline")
     expect(picture).not_to_have_js_property("naturalWidth", 0)
@@ -95,7 +92,10 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, se
     with page.context.browser.new_context() as stranger:
         assert stranger.request.get(address).status == 401
 
-    page.get_by_role("button", name="8♠").click()
+    page.set_viewport_size({"width": 900, "height": 768})  # Half of a screen.
+    label = page.get_by_role("button", name="8♠").locator("p")
+    page.wait_for_function("p => p.scrollWidth <= p.clientWidth", arg=label.element_handle())
+    label.click()
     page.get_by_role("menuitem", name="9♠").click()
     expect(page.get_by_role("heading", name="12 points")).to_be_visible()
     with page.expect_download() as download:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from serpentina.server.client import Client
-from serpentina.server.desktop.spool import Spool
 from serpentina.server.scanning import Scanner
 from serpentina.storage.database import Database
 from serpentina.words import Words
@@ -17,7 +16,6 @@ class Services:
 
     database: Database
     scanner: Scanner
-    spool: Spool
 
 
 @dataclass(frozen=True)

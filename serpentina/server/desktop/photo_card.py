@@ -16,6 +16,8 @@ from serpentina.storage.deal import Deal
 from serpentina.storage.errors import StorageError
 from serpentina.words import Words
 
+CARD_WIDTH, GAP = 82, 6  # In pixels. Streamlit would cut the suit off a narrower card's label.
+
 
 def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
     words = context.words
@@ -24,9 +26,9 @@ def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
         if not result.annotated:
             st.error(result.note(words), icon=":material/error:")
             return
-        photo, findings = st.columns(2, gap="medium")
-        photo.image(result.annotated, width="stretch", alt=words("photos.detections"))
-        with findings:
+        halves = st.grid(2, min_column_width=COLUMNS * (CARD_WIDTH + GAP))
+        halves.image(result.annotated, width="stretch", alt=words("photos.detections"))
+        with halves.cell():
             if note := result.note(words):
                 st.warning(note, icon=":material/warning:")
             if result.deal and not result.problem:
@@ -39,7 +41,7 @@ def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
 
 def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
     """Each card is a menu of the whole deck, with the detector's next guesses on top."""
-    with st.grid(COLUMNS, wrap=False, min_column_width=40, gap="xsmall"):
+    with st.grid(COLUMNS, wrap=False, min_column_width=CARD_WIDTH, gap=GAP):
         for cell, (card, spot) in enumerate(zip(deal.cards, deal.spots, strict=True)):
             guesses = [*filter(None, [card]), *(spot.candidates if spot else ())]
             chosen = st.menu_button(

@@ -94,7 +94,8 @@ def _read_waiting(batch: Batch, context: PageContext) -> None:
         bar.progress(done / total, context.words("photos.progress", number=done + 1, total=total))
         name, content = batch.waiting.pop(0)
         number = len(batch.results) + 1
-        batch.results.insert(done, PhotoResult.read(number, name, content, context.services))
+        result = PhotoResult.read(number, name, content, context.services.scanner)
+        batch.results.insert(done, result)
         batch.done += 1
     bar.empty()
 

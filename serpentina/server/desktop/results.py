@@ -12,8 +12,7 @@ from scoring.errors import InputError
 from scoring.table import COLUMNS
 from serpentina.screens.deal.scans import Scan
 from serpentina.screens.errors import in_words
-from serpentina.server.desktop.context import Services
-from serpentina.server.scanning import has_cards, why_no_table, with_detections
+from serpentina.server.scanning import Scanner, has_cards, why_no_table, with_detections
 from serpentina.storage import photos
 from serpentina.storage.deal import Deal
 from serpentina.words import Words
@@ -31,10 +30,9 @@ class PhotoResult:
     annotated: bytes = b""  # The same, with what the detector found drawn on it.
 
     @classmethod
-    def read(cls, number: int, name: str, content: bytes, services: Services) -> "PhotoResult":
+    def read(cls, number: int, name: str, content: bytes, scanner: Scanner) -> "PhotoResult":
         try:
-            with services.spool.claim(content) as photo:
-                return cls._of_scan(number, name, services.scanner.submit(photo).result())
+            return cls._of_scan(number, name, scanner.submit(content).result())
         except Exception as error:  # One bad file must not stop the others.
             problem = in_words(error, "A photo could not be read.")
             return cls(number, name, _without_traceback(problem))

@@ -10,10 +10,9 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from scoring import Runs, parse_card
-from serpentina.server.desktop import navigation, photos, spool
+from serpentina.server.desktop import navigation, photos
 from serpentina.server.desktop.context import Services
 from serpentina.server.desktop.results import as_csv, as_zip
-from serpentina.server.incoming import Incoming
 from serpentina.server.scanning import Scanner
 from serpentina.words import Words
 from tests.pictures import EXAMPLE_PHOTO, saved, without
@@ -31,19 +30,10 @@ def script(services):
 
 
 @pytest.fixture
-def incoming(tmp_path):
-    return Incoming(tmp_path)
-
-
-@pytest.fixture
-def services(database, incoming):
-    return Services(database, Scanner(), spool.Spool(incoming))
-
-
-@pytest.fixture
-def app(services, monkeypatch):
+def app(database, monkeypatch):
     browser = SimpleNamespace(cookies={"serpentina_device": DEVICE}, headers={})
     monkeypatch.setattr("streamlit.context", browser)
+    services = Services(database, Scanner())
     return AppTest.from_function(script, args=(services,), default_timeout=120)
 
 
@@ -139,18 +129,3 @@ def test_it_speaks_the_language_chosen_on_the_screens(page, player):
     player.do("speak", language="sr")
     drop(page, PHOTO)
     assert (page.title[0].value, totals(page)) == ("Slike", ["14 bodova"])
-
-
-def test_spooled_files_keep_to_the_size_limit_and_are_deleted(page, services, incoming):
-    sizes = (len(PHOTO), 150_000_001)
-    drop(page, *(services.spool.add(io.BytesIO(PHOTO), size) for size in sizes))
-    assert totals(page) == ["14 points"]
-    assert "limit is 150 MB" in page.error[0].value
-    assert list(incoming.folder.iterdir()) == []
-
-
-def test_a_spooled_file_that_no_page_claims_is_deleted(services, incoming, monkeypatch):
-    monkeypatch.setattr(spool, "UNCLAIMED_SECONDS", -1)
-    for content in (b"first", b"later"):
-        services.spool.add(io.BytesIO(content), 5)
-    assert [file.read_bytes() for file in incoming.folder.glob("*/*")] == [b"later"]
