@@ -32,7 +32,7 @@ class Review:
     par: int  # The Director's points if both play best with all cards open.
     revokes: tuple[Revoke, ...]
     turning_points: tuple[TurningPoint, ...]  # Up to the first revoke.
-    best_table: Table  # From the same corner. Among equally good cards it has the one played.
+    best_table: Table  # What best play makes. Of equally good cards, it keeps the one played.
 
 
 def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] = (0, 0)) -> Review:

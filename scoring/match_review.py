@@ -16,11 +16,11 @@ def player_in(number: int, role: Role) -> int:
 
 @dataclass(frozen=True)
 class PlayerReview:
-    par: int  # In the deals that they directed, as is `scored`.
+    par: int  # Like `scored`, summed over the deals that they directed.
     scored: int
     lost_as_director: int
     lost_as_defender: int
-    past_revokes: int  # What their score gained after a revoke, where no play is judged.
+    past_revokes: int  # How far their score moved after revokes, where the review stops.
     costliest: tuple[tuple[int, TurningPoint], ...]  # Each with its deal's number.
 
 

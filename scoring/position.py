@@ -17,7 +17,7 @@ def is_answer(turn: int) -> bool:
 
 
 def legal_answers(hand: Iterable[Held], follows: Callable[[Held], object]) -> tuple[Held, ...]:
-    """The cards that follow the lead, or all if none does. Generic: searches number their cards."""
+    """The cards that follow the lead, or all if none does. Searches pass integers as cards."""
     cards = tuple(hand)
     return tuple(filter(follows, cards)) or cards
 

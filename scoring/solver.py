@@ -41,7 +41,7 @@ class Solver:
         return low
 
     def best_card(self, position: Position, preferred: Card | None = None) -> Card:
-        """A card that keeps the value, `preferred` if that one does."""
+        """A best card to play. If `preferred` is one, it is chosen."""
         line, value = self._line(position), self.value(position)
         choices = sorted(self._legal(line), key=lambda card: self.cards[card] != preferred)
         if _DIRECTS[len(line)]:

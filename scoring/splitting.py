@@ -23,7 +23,7 @@ NINE = 3 * PART
 ROUNDS = ((84, 10), (36, 14), (14, 28), (5, 48))  # Each round's gifts, and its new samples.
 # The first cards are played at random, which leaves 2,880 lines of play to solve, not 518,400.
 RANDOM_TURNS = 3
-THREATS = {0: 2, 1: 2, 2: 1}  # How well two cards combine, by the distance between their ranks.
+AFFINITY = {0: 2, 1: 2, 2: 1}  # How well two cards combine, by the distance between their ranks.
 
 Gift = tuple[Card, ...]
 
@@ -47,7 +47,7 @@ def split(cards: Iterable[Card], runs: Runs | str = Runs.SHEET, seed: int = 0) -
 def split_incrementally(
     cards: Sequence[Card], runs: Runs, seed: int, also: Gift = ()
 ) -> Incremental[tuple[Split, ...]]:
-    """`also` is a gift to rate however poor it looks."""
+    """`also` is a gift that stays in every round, so that a player's own choice is rated."""
     nine, rng, forecast = sorted(cards), Random(seed), Forecast(RANDOM_TURNS, runs)
     hidden = sample_hidden([card for card in DECK if card not in nine], PART, rng)
     totals = Counter(dict.fromkeys(combinations(nine, PART), 0))
@@ -72,13 +72,13 @@ def split_incrementally(
 
 
 def _shown_and_hidden(nine: Sequence[Card], gift: Gift) -> tuple[Gift, Gift]:
-    """A search with open hands cannot rate this, so it hides the cards that combine best."""
+    """A heuristic, as open-hand search cannot value secrecy: hide the cards that combine best."""
 
-    def threat(card: Card) -> int:
+    def affinity(card: Card) -> int:
         steps = [(other.rank - card.rank) % shapes.RANK_COUNT for other in nine if other != card]
-        return sum(THREATS.get(min(step, shapes.RANK_COUNT - step), 0) for step in steps)
+        return sum(AFFINITY.get(min(step, shapes.RANK_COUNT - step), 0) for step in steps)
 
-    kept = sorted(_without(nine, gift), key=threat)
+    kept = sorted(_without(nine, gift), key=affinity)
     return tuple(sorted(kept[:PART])), tuple(sorted(kept[PART:]))
 
 

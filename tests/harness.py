@@ -24,7 +24,7 @@ SERPENTINA = (sys.executable, "-m", "serpentina")
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def free_port() -> int:
@@ -100,12 +100,12 @@ class Site:
     def start(self) -> "Site":
         asked = self.asked
 
-        class Noting(SimpleHTTPRequestHandler):
+        class RecordingHandler(SimpleHTTPRequestHandler):
             def log_message(self, *_: object) -> None:
                 asked.append(self.path)
 
         self.http = ThreadingHTTPServer(
-            ("127.0.0.1", self.port), partial(Noting, directory=self.root)
+            ("127.0.0.1", self.port), partial(RecordingHandler, directory=self.root)
         )
         self.http.handle_error = lambda *_: None  # A tab that closes in mid-download.
         threading.Thread(target=self.http.serve_forever, daemon=True).start()
@@ -128,11 +128,11 @@ def find_browser() -> str | None:
 
 
 def start_browser(playwright: Playwright, *flags: str) -> Browser:
-    return playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET, *flags])
+    return playwright.chromium.launch(executable_path=find_browser(), args=[*OFFLINE_FLAGS, *flags])
 
 
 def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> Page:
-    """A device of its own, by default a small phone."""
+    """Opens the app in a new browser context, by default a small phone's."""
     page = browser.new_context(**(device if "viewport" in device else PHONE | device)).new_page()
     page.add_init_script(prelude)
     page.goto(link)
@@ -154,9 +154,9 @@ def first_load_bytes(browser: Browser, link: str) -> int:
 
 
 def open_profile(playwright: Playwright, folder: Path, **device: Any) -> BrowserContext:
-    """A browser whose storage is on disk, and outlasts it."""
+    """A browser with a profile on disk, so that its storage survives a restart."""
     return playwright.chromium.launch_persistent_context(
-        folder, executable_path=find_browser(), args=QUIET, **PHONE | device
+        folder, executable_path=find_browser(), args=OFFLINE_FLAGS, **PHONE | device
     )
 
 

@@ -24,7 +24,7 @@ HEADERS = {
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "X-Serpentina": "1",  # By this the page tells our answers from a proxy's.
+    "X-Serpentina": "1",  # Lets the page tell our responses from a proxy's.
 }
 
 
@@ -70,31 +70,31 @@ class AccessControl:
                 *(value for name, value in request.cookies.items() if name.startswith(KEY_COOKIE)),
             )
             expected = _digest(self.key).encode()
-            fits = any(secrets.compare_digest(one.encode(), expected) for one in offered)
-            return None if fits else "key"
+            matches = any(secrets.compare_digest(one.encode(), expected) for one in offered)
+            return None if matches else "key"
         # The host's name is checked too, against DNS rebinding.
         client = request.client.host if request.client else None
         return None if is_loopback(client) and is_loopback(hostname) else "local"
 
     def _with_headers(self, request: HTTPConnection, send: Send) -> Send:
-        async def sending(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_headers(request))
-                # Or a browser would mix cached scripts with new ones after an upgrade.
+                # Otherwise a browser would mix cached scripts with new ones after an upgrade.
                 headers.setdefault("Cache-Control", "no-cache")
                 if headers.get("Content-Type", "").startswith("text/html"):
                     for cookie in self._cookies(request):
                         headers.append("Set-Cookie", cookie)
             await send(message)
 
-        return sending
+        return send_with_headers
 
     def _cookies(self, request: HTTPConnection) -> list[str]:
         device = Client.of(request).device
         values = {DEVICE_COOKIE: secrets.token_hex(12) if device == NO_DEVICE else device}
         if self.key:
-            # Servers on different ports of one computer share cookies, so each key has a name.
+            # Browsers share cookies between ports, so each key gets its own cookie name.
             values[f"{KEY_COOKIE}_{_digest(_digest(self.key))[:8]}"] = _digest(self.key)
         secure = "; Secure" * (request.scope["scheme"] == "https")
         return [
@@ -109,5 +109,5 @@ def _headers(request: HTTPConnection) -> dict[str, str]:
 
 
 def _digest(key: str) -> str:
-    """So that a key of any characters fits in a cookie."""
+    """The cookie holds a hash, since a key may have characters that a cookie cannot."""
     return sha256(key.encode(errors="replace")).hexdigest()

@@ -26,7 +26,7 @@ class Address(NamedTuple):
 
 
 def lan_addresses() -> tuple[list[str], list[str]]:
-    """Those of real networks, the likeliest first, and then the others.
+    """The addresses on real networks, the Wi-Fi's first, and those on virtual networks.
 
     If every network looks virtual, one of them may be real after all, so all count as real.
     """
@@ -49,7 +49,7 @@ def _addresses() -> list[Address]:
         )
         for entry in entries:
             if entry.family == socket.AF_INET:
-                is_alone = entry.netmask == SINGLE_HOST_MASK  # No phone can be its neighbour.
+                is_tunnel = entry.netmask == SINGLE_HOST_MASK  # No phone can be on that subnet.
                 is_wifi = bool(WIFI_NAMES.match(name))
-                found.append(Address(IPv4Address(entry.address), is_virtual or is_alone, is_wifi))
+                found.append(Address(IPv4Address(entry.address), is_virtual or is_tunnel, is_wifi))
     return [one for one in found if not (one.ip.is_loopback or one.ip.is_link_local)]

@@ -27,7 +27,7 @@ class Incoming:
         self.folder = data_folder / "incoming"
 
     def remove_leftovers(self) -> None:
-        """For the start. It spares the uploads of another server that uses the same data folder."""
+        """Deletes what killed servers left. A running server may share the data folder."""
         for folder in self.folder.glob("[0-9]*-upload-*"):
             owner = int(folder.name.partition("-")[0])
             if owner == os.getpid() or not psutil.pid_exists(owner):

@@ -24,7 +24,7 @@ from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
-USUAL_PORTS = range(8501, 8521)
+DEFAULT_PORTS = range(8501, 8521)
 
 
 class Startup(NamedTuple):
@@ -57,22 +57,22 @@ def launch(
             settings = settings.with_stored_key()
         except InputError as error:
             settings, key_error = replace(settings, key=new_key()), error
-        likely, others = (
+        real, virtual = (
             tuple(f"http://{address}:{port}" for address in group) for group in lan_addresses()
         )
-        settings = replace(settings, lan_origins=likely, other_origins=others)
+        settings = replace(settings, lan_origins=real, virtual_origins=virtual)
     startup = Startup(settings, f"http://{LOOPBACK}:{port}", storage_error, key_error)
     announce(startup)
     if browser:
         threading.Thread(target=_open_when_up, args=(startup.local_link, port), daemon=True).start()
 
-    own = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
+    flags = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     with suppress(KeyboardInterrupt):
-        st.App(**app_arguments(settings)).run(config=streamlit_settings() | own)
+        st.App(**app_arguments(settings)).run(config=streamlit_settings() | flags)
 
 
 def streamlit_settings() -> dict[str, Any]:
-    """An installed copy has no .streamlit folder, so the settings are passed by name."""
+    """streamlit.toml with dotted keys, since an installed copy has no .streamlit folder."""
 
     def flat(table: dict[str, Any], prefix: str) -> dict[str, Any]:
         options: dict[str, Any] = {}
@@ -97,7 +97,7 @@ def _check_storage(settings: Settings) -> StorageError | None:
 
 def _free_port(host: str, wanted: int | None) -> int:
     reason = None
-    for port in [wanted] if wanted else USUAL_PORTS:
+    for port in [wanted] if wanted else DEFAULT_PORTS:
         with socket.socket() as probe:
             # On Windows this option would let the probe share a port that is in use.
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
@@ -107,7 +107,7 @@ def _free_port(host: str, wanted: int | None) -> int:
                 reason = error.strerror
                 continue
             return port
-    raise InputError(ServerProblem.PORT_TAKEN, port=wanted or USUAL_PORTS[0], reason=reason)
+    raise InputError(ServerProblem.PORT_TAKEN, port=wanted or DEFAULT_PORTS[0], reason=reason)
 
 
 def _open_when_up(link: str, port: int) -> None:

@@ -14,13 +14,13 @@ from serpentina.server.taps import Taps
 from serpentina.words import Words
 
 PACKAGE = Path(__file__).parents[1]
-# Their addresses mirror their folders, so that scripts import each other by relative paths.
+# Their URLs mirror their folders, so that scripts import each other by relative paths.
 STATIC_FOLDERS = ("screens/static", "server/static")
 
 
 def routes(taps: Taps, computer_path: str) -> list[BaseRoute]:
     """The page is at `/` too, where its script sends a computer on to `computer_path`."""
-    page = partial(_page, taps, _addresses("screens/static/**/*"))
+    page = partial(_page, taps, _static_urls("screens/static/**/*"))
     return [
         Route(PLAY_PATH, partial(page, None)),
         Route("/", partial(page, computer_path)),
@@ -34,5 +34,5 @@ def _page(taps: Taps, files: list[str], computer_path: str | None, request: Requ
     return HTMLResponse(rendered("play", Words(screen.language), **facts))
 
 
-def _addresses(pattern: str) -> list[str]:
+def _static_urls(pattern: str) -> list[str]:
     return sorted(f"page/{file.relative_to(PACKAGE).as_posix()}" for file in PACKAGE.glob(pattern))

@@ -1,4 +1,4 @@
-"""What one server is made from: its data folder, its key and its addresses."""
+"""A server's settings: its data folder, its key and its addresses."""
 
 import os
 import secrets
@@ -16,7 +16,7 @@ from scoring.errors import InputError
 from serpentina.server.errors import ServerProblem
 
 DATA_VARIABLE, KEY_VARIABLE = "SERPENTINA_DATA_DIR", "SERPENTINA_KEY"
-SHORTEST_KEY = 16
+MIN_KEY_LENGTH = 16
 PLAY_PATH = "/play"
 
 
@@ -24,16 +24,16 @@ PLAY_PATH = "/play"
 class Settings:
     folder: Path
     key: str | None = None
-    lan_origins: tuple[str, ...] = ()  # Those that a phone may well reach, the likeliest first.
-    other_origins: tuple[str, ...] = ()  # Of VPNs, containers and virtual machines.
+    lan_origins: tuple[str, ...] = ()  # On real networks, the Wi-Fi first. Each gets a QR code.
+    virtual_origins: tuple[str, ...] = ()  # Of VPNs, containers and virtual machines.
 
     @classmethod
     def from_environment(cls, folder: Path | None = None) -> "Settings":
         key = os.environ.get(KEY_VARIABLE, "").strip() or None
-        if key and len(key) < SHORTEST_KEY:
-            raise InputError(ServerProblem.KEY_TOO_SHORT, limit=SHORTEST_KEY)
+        if key and len(key) < MIN_KEY_LENGTH:
+            raise InputError(ServerProblem.KEY_TOO_SHORT, limit=MIN_KEY_LENGTH)
         named = folder or os.environ.get(DATA_VARIABLE)
-        return cls(Path(named).expanduser().absolute() if named else _usual_folder(), key)
+        return cls(Path(named).expanduser().absolute() if named else _default_folder(), key)
 
     @property
     def database_file(self) -> Path:
@@ -46,19 +46,20 @@ class Settings:
         program = [script] if script else [sys.executable, "-m", "serpentina"]
         if script and shutil.which("serpentina") == script:
             program = ["serpentina"]
-        folder = [] if self.folder == _usual_folder() else ["--data-dir", str(self.folder)]
+        folder = [] if self.folder == _default_folder() else ["--data-dir", str(self.folder)]
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
         return join([*program, "serve", "--lan", *folder])
 
     def with_stored_key(self) -> "Settings":
-        """Unless the environment gave one, the data folder's key, which is made if need be."""
+        """Keeps the environment's key, or else reads or creates the one in the data folder."""
         if self.key:
             return self
         file = self.folder / "key"
         try:
             if not file.exists():
                 file.touch(0o600)
-            if len(key := file.read_text(encoding="ascii", errors="ignore").strip()) < SHORTEST_KEY:
+            key = file.read_text(encoding="ascii", errors="ignore").strip()
+            if len(key) < MIN_KEY_LENGTH:
                 file.write_text(key := new_key(), encoding="ascii")
         except OSError as error:
             problem = ServerProblem.UNWRITABLE_FOLDER
@@ -70,8 +71,8 @@ class Settings:
 
 
 def new_key() -> str:
-    return secrets.token_urlsafe(SHORTEST_KEY)
+    return secrets.token_urlsafe(MIN_KEY_LENGTH)
 
 
-def _usual_folder() -> Path:
+def _default_folder() -> Path:
     return user_data_path("serpentina", appauthor=False)

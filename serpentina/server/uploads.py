@@ -49,7 +49,7 @@ class Uploads:
         return self._backup_queue.submit(restore, self._database, file)
 
     def _room(self, request: Request) -> Response:
-        """The page asks before it sends a backup: a browser sees no refusal until all is sent."""
+        """Checks the free disk space first: a browser sees no error until an upload has ended."""
         self._incoming.check_room(request.path_params["size"])
         return JSONResponse({})
 
@@ -91,7 +91,7 @@ async def _result_of(work: Future[UploadResult]) -> UploadResult:
 
 
 def _message_of(request: Request) -> Message:
-    """A form on another site cannot set this header."""
+    """Requiring a custom header also guards against cross-site request forgery (CSRF)."""
     try:
         return _MESSAGE.validate_json(unquote(request.headers.get("x-message", "")))
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Tells people how to reach the server, and what is wrong with its data folder."""
+"""Prints the server's links and QR codes at its start, and any problem with its data folder."""
 
 from rich.console import Console
 
@@ -18,7 +18,7 @@ def announce(words: Words, lan: bool, startup: Startup) -> None:
     for number, link in enumerate(map(settings.link, settings.lan_origins)):
         print(words("serve.other_address" if number else "serve.scan", link=link))
         print_qr(link, Console())
-    for link in map(settings.link, settings.other_origins):
+    for link in map(settings.link, settings.virtual_origins):
         print(words("serve.virtual_address", link=link))
     if startup.key_error:
         print(words.error(startup.key_error), words("serve.temporary_key"))

@@ -19,7 +19,7 @@ PHOTO_EXTENSIONS = (".avif", ".heic", ".heif", ".hif", ".jfif", ".jpeg", ".jpg",
 class Input(NamedTuple):
     text: str  # Typed cards, or a photo's path.
     is_photo: bool = False
-    error: InputError | None = None  # Of a folder or pattern that gave no photos.
+    error: InputError | None = None  # Set if a folder or pattern gave no photos.
 
 
 def with_command(arguments: list[str]) -> list[str]:
@@ -92,7 +92,7 @@ def _is_word(argument: str) -> bool:
 
 
 def _matches(pattern: str) -> list[str]:
-    """Brackets are a range only if nothing has them in its name, as `trip [2]/*.jpg` may."""
+    """Tries brackets as part of a name first, as in `trip [2]/*.jpg`, and then as a range."""
     literal_brackets = pattern.replace("[", "[[]")
     return _glob(literal_brackets) or _glob(pattern)
 

@@ -213,6 +213,6 @@ def pocket(
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # Or a pipe on Windows could not take ♥ or č.
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows could not encode ♥ or č.
             stream.reconfigure(encoding="utf-8", errors="replace")
     commands(with_command(sys.argv[1:]), "serpentina")

@@ -18,10 +18,10 @@ class Start(StrEnum):
 
     @property
     def cell(self) -> Cell:
-        """In a typed table."""
+        """This corner's cell in a typed table."""
         return CORNERS[list(Start).index(self)]
 
     def cell_in_photo(self, outlines: Mapping[Cell, Outline]) -> Cell:
-        """Of the card that lies in this corner of the picture, also if the rows run down it."""
+        """The cell of the card in this corner of the photo, whichever way the rows run."""
         right, down = (1 if self.cell.column else -1), (1 if self.cell.row else -1)
         return max(CORNERS, key=lambda cell: fmean(right * x + down * y for x, y in outlines[cell]))

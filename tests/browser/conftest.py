@@ -7,7 +7,7 @@ from tests.browser.engines import required
 from tests.browser.players import Player
 from tests.harness import Server, Site, find_browser, open_app, start_browser, wait_for_python
 
-# To the browser this name is no loopback, so its pages lack all that needs a secure context.
+# A page at table.test is not a secure context, just like one served over a home network.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
 MAIN_FLOW = "test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http"
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
@@ -16,7 +16,7 @@ FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-st
 def pytest_generate_tests(metafunc):
     """A test runs against both editions, unless it asks for the server or the site itself.
 
-    The pocket edition takes seconds to start, so its turn at a shared test is marked as slow.
+    The pocket edition takes seconds to start, so its run of a shared test is marked as slow.
     """
     if "edition" in (names := metafunc.fixturenames):
         asked = [edition for edition in ("server", "site") if edition in names]

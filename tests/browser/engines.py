@@ -17,10 +17,10 @@ from selenium.webdriver.webkitgtk.service import Service
 from tests.browser.players import SKIP_A_SECOND
 from tests.harness import free_port
 
-PATIENCE_SECONDS = 90
+TIMEOUT_SECONDS = 90
 FIND = "const found = window.serpentina?.root.querySelector(arguments[0]);"
 # So that Firefox asks no other host for anything.
-QUIET_FIREFOX = {
+OFFLINE_FIREFOX = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "network.dns.disabled": True,
@@ -38,7 +38,7 @@ class Tab:
         self.run, self.go, self._click, self._give_file = run, go, click, give_file
 
     def until(self, selector, script="return found.getClientRects().length > 0"):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not (answer := self.run(f"{FIND} if (!found) return null; {script}", selector)):
             assert time.monotonic() < deadline, f"{selector}: {script}"
             time.sleep(0.1)
@@ -48,7 +48,7 @@ class Tab:
         self.until(selector, f"return found.textContent.trim() === '{text}'")
 
     def tap(self, selector):
-        """By its place, as the page is in a shadow root."""
+        """Clicks by coordinates, since WebDriver cannot click inside a shadow root."""
         self.until(selector)
         middle = """found.scrollIntoView({block: "center"});
             const box = found.getBoundingClientRect();
@@ -63,7 +63,7 @@ class Tab:
 
 @contextmanager
 def webkit(_):
-    """Under automation its window is a private one."""
+    """Under WebDriver, WebKitGTK opens a private window."""
     options = Options()
     found = Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")
     options.binary_location = required(next(found, None))
@@ -95,7 +95,7 @@ class Marionette:
     """Firefox's own protocol. Mozilla's client for it does not import on Python 3.13."""
 
     def __init__(self, port):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         self.connection = socket.socket()
         while self.connection.connect_ex(("127.0.0.1", port)):
             assert time.monotonic() < deadline
@@ -121,10 +121,10 @@ class Marionette:
 
 @contextmanager
 def firefox(folder, resists_fingerprinting=True):
-    """If it resists fingerprinting, its canvas gives stripes."""
+    """With `resistFingerprinting`, reading a canvas gives stripes in place of its pixels."""
     program, port = required(shutil.which("firefox-esr") or shutil.which("firefox")), free_port()
     settings = {"marionette.port": port, "privacy.resistFingerprinting": resists_fingerprinting}
-    settings |= QUIET_FIREFOX
+    settings |= OFFLINE_FIREFOX
     (profile := folder / "profile").mkdir()
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(to)});\n" for name, to in settings.items())
     (profile / "user.js").write_text("".join(lines))

@@ -34,8 +34,8 @@ for (const [owner, names] of [
 """
 
 
-def test_a_browser_of_early_2023_plays_a_deal(join):
-    ana = join(prelude=OLDER_BROWSER)
+def test_a_browser_of_early_2023_plays_a_deal_without_websockets(join):
+    ana = join(prelude=f"{OLDER_BROWSER} delete window.WebSocket")
     ana.start_match()
     ana.photograph()
     ana.tap(ana[".combinations .line"].first)

@@ -77,7 +77,7 @@ def ana(browser, server, proxy):
 
 
 def sign_in_and_reload(ana, proxy, button):
-    """The proxy relents only for the reloaded page, so what arrives then was kept across that."""
+    """The proxy stops refusing only at the reload, so what arrives later survived the reload."""
     ana.page.route("**/play*", lambda route: (setattr(proxy, "refusal", None), route.continue_()))
     with ana.page.expect_navigation():
         ana[button].tap()

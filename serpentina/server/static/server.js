@@ -1,4 +1,4 @@
-// The screens' host, over HTTP.
+// Implements the screens' `Host` interface over HTTP.
 
 import { HostError } from "../../screens/static/scripts/host.js";
 
@@ -33,7 +33,7 @@ export const server = {
   async upload(kind, message, file, signal, onProgress) {
     if (kind === "backup") await request(`api/room/${file.size}`, { signal });
     signal.throwIfAborted();
-    // Not fetch, which tells nothing of an upload's progress.
+    // XMLHttpRequest, because fetch does not report an upload's progress.
     const upload = new XMLHttpRequest();
     upload.open("POST", UPLOAD_ROUTES[kind]);
     upload.setRequestHeader("X-Message", encodeURIComponent(JSON.stringify(message)));

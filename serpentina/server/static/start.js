@@ -1,4 +1,4 @@
-// Starts the screens, with the first one that came in the page.
+// Starts the app with the screen that the server rendered into the page.
 
 import { View } from "../../screens/static/scripts/view.js";
 import { server } from "./server.js";

@@ -38,6 +38,9 @@ ROUTES = [
     ("PUT", "/_stcore/upload_file/session/file", {}),
     ("GET", "/_stcore/stream", WEBSOCKET),
     ("GET", "/_stcore/health", {}),
+    ("GET", "/_stcore/host-config", {}),
+    ("GET", "/_stcore/metrics", {}),
+    ("GET", "/static/js/any.js", {}),
     ("GET", "/page/screens/static/example.jpg", {}),
     ("GET", "/api/misreads.zip", {}),
     ("POST", "/api/taps", {"Content-Type": "application/json"}),
@@ -116,7 +119,7 @@ def test_an_unknown_time_zone_does_no_harm(server, zone):
     assert ask(server, "GET", "/play", {"Cookie": f"serpentina_timezone={zone}"}).status == 200
 
 
-def test_the_page_for_a_missing_key_speaks_to_neighbours(keyed):
+def test_the_page_for_a_missing_key_is_in_serbian_for_a_croatian_browser(keyed):
     assert "nema ključa" in ask(keyed, "GET", "/", {"Accept-Language": "hr,en"}).body.decode()
 
 
