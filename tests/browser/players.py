@@ -13,6 +13,10 @@ if (!window.skipped) window.addEventListener("click", (event) => {
 }, true);
 window.skipped = (window.skipped ?? 0) + 1000;
 """
+SHARE_SHEET = """() => {
+    navigator.canShare = () => true;
+    navigator.share = async (data) => { window.shared = data; };
+}"""
 
 
 class Player:

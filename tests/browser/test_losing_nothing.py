@@ -6,7 +6,10 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.players import SHARE_SHEET, Player
+from tests.harness import open_app, wait_for_python
 from tests.pictures import EXAMPLE_PHOTO, example, saved
+from tests.serpentina.storage.test_versions import SAMPLES
 from tests.tables import EXAMPLE, EXAMPLE_CARDS
 
 BAD_LINK = """(link) => {
@@ -200,8 +203,8 @@ def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
     ana, boris = join(), join()
     ana.start_match()
     boris.tap("Join Ana – Boris, deal 1")
-    for player in (ana, boris):
-        player.photograph()
+    ana.photograph()
+    expect(boris[".record"]).to_be_visible()
     buttons = [player[".record"].element_handle() for player in (ana, boris)]
     for button in buttons:
         button.evaluate("button => button.click()")
@@ -213,7 +216,7 @@ def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
     boris.sees_totals(14, 3)
 
 
-def test_a_backup_brings_a_deleted_match_back(ana):
+def test_a_backup_brings_back_a_match_that_was_deleted_for_good(ana):
     ana.start_match()
     ana.photograph()
     ana.tap("Record 14 for Ana")
@@ -221,9 +224,74 @@ def test_a_backup_brings_a_deleted_match_back(ana):
     with ana.page.expect_download() as backup:
         ana.page.get_by_text("Back up everything").tap()
     ana.tap(ana[".past button"])
-    ana.tap("Delete the match")
-    ana.tap("Delete")
-    expect(ana[".past button"]).to_have_count(0)
+    for button in ("Delete the match", "Delete", "Bin", "Delete for good", "Delete for good"):
+        ana.tap(button)
+    ana.sees("The bin is empty")
+    ana.tap("Matches")
     ana.send(backup.value.path(), "[data-pick=backup]")
-    ana.sees("1 match restored")
-    ana.sees_totals(14, 0)
+    ana.sees("1 match restored: Ana – Boris (14 : 0)")
+    expect(ana[".past button"]).to_have_count(1)
+
+
+@pytest.mark.slow
+def test_a_match_sent_from_one_edition_opens_in_the_other(browser, server, site):
+    ana = Player(open_app(browser, server.play_link))
+    boris = Player(wait_for_python(open_app(browser, site.link)))
+    boris.close_notes()
+    ana.start_match()
+    ana.enter_points(5)
+    ana.tap("Score")
+    with ana.page.expect_download() as saved_file:  # This browser has no share sheet.
+        ana.tap("Send this match")
+    boris.tap("Matches")
+    boris.send(saved_file.value.path(), "[data-pick=backup]")
+    boris.sees("1 match restored")
+    boris.tap(boris["nav [data-page=play]"])
+    boris.tap("Join Ana – Boris")
+    boris.enter_points(7)
+    boris.tap("Score")
+    boris.page.evaluate(SHARE_SHEET)
+    boris.tap("Send this match")
+    boris.page.wait_for_function("window.shared")
+    name, kind, text = (
+        boris.page.evaluate(f"shared.files[0].{part}") for part in ("name", "type", "text()")
+    )
+    assert (name[-4:], kind) == (".txt", "text/plain")
+    ana.tap("Matches")
+    ana.send(text.encode(), "[data-pick=backup]")
+    ana.sees_totals(5, 7)
+    for player in (ana, boris):
+        player.page.context.close()
+
+
+def test_cancel_during_the_upload_of_a_backup_restores_nothing(ana, server):
+    ana.tap("Matches")
+    ana.page.route("**/api/restore", lambda _: None)
+    with ana.page.expect_request("**/api/restore") as stalled:
+        ana.send(SAMPLES / "version-2.backup", "[data-pick=backup]")
+    ana.tap("Cancel")
+    late = {"X-Message": stalled.value.headers["x-message"]}
+    backup = (SAMPLES / "version-2.backup").read_bytes()
+    assert ana.page.request.post(f"{server.origin}/api/restore", headers=late, data=backup).ok
+    ana.page.unroute_all(behavior="ignoreErrors")
+    ana.page.reload()
+    ana.sees("The restore is cancelled")
+    expect(ana[".past button"]).to_have_count(0)
+
+
+def test_a_tab_outlasts_a_reload_without_being_stored(ana, server):
+    ana.start_match()
+    before = (server.folder / "serpentina.sqlite").read_bytes()
+    ana.tap("Matches")
+    ana.page.reload()
+    ana.sees("Back up everything")
+    assert (server.folder / "serpentina.sqlite").read_bytes() == before
+
+
+def test_typing_replaces_the_old_points(ana):
+    ana.start_match()
+    ana.enter_points(4)
+    for button in ("Score", "+4", "Agree on other points"):
+        ana.tap(button)
+    ana.press("9", "Enter")
+    ana.sees_totals(9, 0)

@@ -4,14 +4,10 @@ import pytest
 from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
+from tests.browser.players import SHARE_SHEET
 from tests.harness import LAPTOP
 from tests.pictures import example, outline, saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
-
-SHARE_SHEET = """() => {
-    navigator.canShare = () => true;
-    navigator.share = async (data) => { window.shared = data; };
-}"""
 
 
 def test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http(join):

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from serpentina.storage.backup.merging import restore
 
+from serpentina.storage.backup.restoring import restore
 from tests.browser.players import Player
-from tests.harness import ROOT, Site, open_app, open_profile, wait_for_python
+from tests.harness import Site, open_app, open_profile, wait_for_python
 from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.serpentina.phones import sheets, stored_photos
+from tests.serpentina.storage.test_versions import SAMPLES
 from tests.tables import EXAMPLE_CARDS
 
 pytestmark = pytest.mark.slow
 
-SAMPLES = ROOT / "tests" / "serpentina" / "storage" / "samples"
 HAS_STORED_THE_PHOTO = """() => {
     import("./screens/static/scripts/pending-photo.js")
         .then(({ pendingPhoto }) => pendingPhoto.get())
@@ -199,8 +199,13 @@ def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos
     ana[".record"].tap()
     expect(ana[".delivery-error"]).to_contain_text("storage is full")
     ana.sees_totals(0, 0)
+    ana["nav [data-page=matches]"].tap()
+    with ana.page.expect_download() as download:
+        ana.page.get_by_text("Back up everything").tap()
+    assert b"Boris" in download.value.path().read_bytes()
     in_python(ana, "self.isFull = false")
     ana.sees_totals(14, 0)
+    ana.tap(ana["nav [data-page=play]"])
 
     ana.photograph(saved(example().resize((1400, 1050))))
     in_python(ana, "self.written = 0")
