@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.match import Standing, director_of, standing
 from serpentina.storage.deal import Deal, Identifier
 from serpentina.storage.errors import MatchProblem
+from serpentina.storage.names import is_on_the_left
 
 
 def new_id() -> str:
@@ -31,6 +32,11 @@ class Match:
     def sheet(self) -> object:
         """Equal for two states of a match unless a player would see a difference in its score."""
         return replace(self, deals=()), [(deal.entry, deal.points) for deal in self.deals]
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """The left and the right player's places in `names`. A pair keeps its sides for good."""
+        return (0, 1) if is_on_the_left(*self.names) else (1, 0)
 
     @property
     def standing(self) -> Standing:

@@ -3,6 +3,7 @@
 import unicodedata
 
 from scoring.errors import InputError
+from serpentina.cyrillic import to_latin
 from serpentina.storage.errors import MatchProblem
 
 MAX_NAME_LENGTH = 30
@@ -37,3 +38,8 @@ def checked_names(first: str, second: str) -> tuple[str, str]:
 def player_key(name: str) -> str:
     """Names that differ only in case or spacing are one player's."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace(JOINER, "").split())
+
+
+def is_on_the_left(name: str, opponent: str) -> bool:
+    """By the alphabet, so that two players have the same sides and colours in all their matches."""
+    return to_latin(player_key(name)) <= to_latin(player_key(opponent))

@@ -1,7 +1,7 @@
 """Translations. Each TOML file in this folder is one language's message catalogue.
 
 To add a language, copy `en.toml` to a file named by its language tag, such as `de.toml` or
-`sr-Cyrl.toml`, and translate it. Its `[language]` section describes the language itself.
+`pt-BR.toml`, and translate it. Its `[language]` section describes the language itself.
 """
 
 import re
@@ -15,6 +15,7 @@ from babel import Locale
 
 from scoring import Combination, NearMiss
 from scoring.errors import InputError
+from serpentina.cyrillic import to_latin
 
 
 def _catalogue_tags() -> list[str]:
@@ -51,17 +52,15 @@ class Language(StrEnum):
         """Babel's name for the rules of its plurals, dates and numbers."""
         return str(catalogue(self)["language"]["locale"])
 
-    @property
-    def next(self) -> "Language":
-        """The one that the language button changes to. It goes through all of them in turn."""
-        languages = list(Language)
-        return languages[(languages.index(self) + 1) % len(languages)]
-
 
 @cache
 def catalogue(language: Language) -> dict[str, Any]:
     file = files(__name__) / f"{language}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))
+    own = tomllib.loads(file.read_text(encoding="utf-8"))
+    if original := own["language"].get("latin_of"):
+        text = (files(__name__) / f"{original}.toml").read_text(encoding="utf-8")
+        return tomllib.loads(to_latin(text)) | own
+    return own
 
 
 @cache

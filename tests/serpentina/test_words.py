@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,6 +59,20 @@ def test_serbian_points():
     ]
 
 
+def test_serbian_in_latin_letters_comes_from_the_cyrillic_catalogue():
+    assert Words(Language("sr-Cyrl"))("deal.title", number=2, name="Ђорђе") == "2. дељење: Ђорђе"
+    assert Words(Language("sr"))("deal.title", number=2, name="Ђорђе") == "2. deljenje: Ђорђе"
+    assert not re.search("[\u0400-\u04ff]", str(entries(Language("sr"))))
+
+
+def test_serbian_has_the_rule_sheets_words_and_no_jargon():
+    sentences = entries(Language("sr"))
+    text = str(list(sentences.values())).lower()
+    assert all(word in text for word in ("promena", "u ruci", "na stolu", "prelazni niz"))
+    assert not re.findall("tumačenj|optimum|kribidž|skriven", text)
+    assert [key for key in sentences if "podeli" in str(sentences[key]).lower()] == ["game.begin"]
+
+
 @pytest.mark.parametrize("language", Language)
 def test_every_problem_has_words_and_every_error_message_a_problem(language):
     for module in walk_packages(serpentina.__path__, "serpentina."):
@@ -72,7 +87,7 @@ def test_every_problem_has_words_and_every_error_message_a_problem(language):
     ("preferred", "language"),
     [
         ("sr", "sr"),
-        ("sr-Cyrl-RS", "sr"),
+        ("sr-Cyrl-RS", "sr-Cyrl"),
         ("SR-rs,en;q=0.8", "sr"),
         ("en,sr", "en"),
         (None, "en"),
@@ -92,19 +107,20 @@ def with_third_language(tmp_path_factory):
     """Runs a command on a copy of the package whose only change is one more catalogue."""
     folder = tmp_path_factory.mktemp("copy")
     shutil.copytree(Path(serpentina.__file__).parent, folder / "serpentina")
-    text = (folder / "serpentina/words/sr.toml").read_text(encoding="utf-8")
+    text = (folder / "serpentina/words/en.toml").read_text(encoding="utf-8")
     translations = {
-        '"Srpski"': '"Српски"',
-        '"sr_Latn"': '"sr_Cyrl_BA"',
-        '["hr", "bs", "cnr", "sh"]': '["mk", "sr"]',
-        "Ukupno": "Укупно",
-        "bodova": "бодова",
-        "Pravila": "Правила",
-        "Zatvori": "Затвори",
+        '"English"': '"Deutsch"',
+        '"en_GB"': '"de_AT"',
+        "related = []": 'related = ["lb", "sr"]',
+        "Total": "Summe",
+        "points\"": "Punkte\"",
+        '"Matches"': '"Partien"',
+        '"Settings"': '"Einstellungen"',
+        '"Close"': '"Schließen"',
     }
-    for latin, cyrillic in translations.items():
-        text = text.replace(latin, cyrillic)
-    (folder / "serpentina/words/sr-Cyrl.toml").write_text(text, encoding="utf-8")
+    for english, german in translations.items():
+        text = text.replace(english, german)
+    (folder / "serpentina/words/de-AT.toml").write_text(text, encoding="utf-8")
     environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
     return lambda *command: subprocess.check_output(
         command, cwd=folder, env=environment, encoding="utf-8"
@@ -112,27 +128,29 @@ def with_third_language(tmp_path_factory):
 
 
 def test_a_third_catalogue_reaches_the_terminal(with_third_language):
-    printed = with_third_language(*SERPENTINA, "score", EXAMPLE, "--lang", "sr-Cyrl")
-    assert "Укупно: 14 бодова" in printed
+    printed = with_third_language(*SERPENTINA, "score", EXAMPLE, "--lang", "de-AT")
+    assert "Summe: 14 Punkte" in printed
 
 
-def test_a_third_catalogue_reaches_the_screens_and_their_button(with_third_language):
+def test_a_third_catalogue_reaches_the_screens_and_their_settings(with_third_language):
     program = """
 from pathlib import Path
 from serpentina.storage.database import Database
 from serpentina.words import Language
 from tests.serpentina.phones import Phone
 
-phone = Phone(Database(Path("matches.sqlite")), language=Language.of_browser("mk-MK,en"))
-print(phone.text, *(phone.tap(name).text for name in ("English", "Srpski", "Српски")), sep="\\n")
+phone = Phone(Database(Path("matches.sqlite")), language=Language.of_browser("lb-LU,en"))
+print(phone.tap("Einstellungen").text)
+for name in ("English", "Srpski", "Српски", "Deutsch"):
+    print(phone.tap(name).text)
 """
     screens = with_third_language(sys.executable, "-c", program).splitlines()
-    tabs = ["Правила", "Rules", "Pravila", "Правила"]
-    assert [tab in screen for tab, screen in zip(tabs, screens, strict=True)] == [True] * 4
+    tabs = ["Partien", "Matches", "Partije", "Партије", "Partien"]
+    assert [tab in screen for tab, screen in zip(tabs, screens, strict=True)] == [True] * 5
 
 
 def test_a_third_catalogue_reaches_the_pocket_edition(with_third_language):
-    chosen = {"sr-Cyrl-RS": "sr-Cyrl", "de,MK": "sr-Cyrl", "sr-RS": "sr", "hr": "sr", "de": "en"}
+    chosen = {"sr-Cyrl-RS": "sr-Cyrl", "fr,LB": "de-AT", "sr-RS": "sr", "hr": "sr", "de": "en"}
     program = f"""
 import json
 from serpentina.pocket.building.bundles import babel_data
@@ -145,10 +163,10 @@ print(json.dumps([index_page([], [], "").decode(), list(babel_data()), chosen]))
     page, data, in_python = json.loads(with_third_language(sys.executable, "-c", program))
     facts = page.partition('type="application/json">')[2].partition("</script>")[0]
     assert in_python == chosen
-    assert "Правила" in json.loads(facts)["firstScreens"]["sr-Cyrl"]["html"]
-    assert '<span lang="sr-Cyrl">Затвори' in page
-    assert ':not([lang="sr-Cyrl"]) aside span[lang="sr-Cyrl"] { display: none; }' in page
-    assert {"sr_Cyrl_BA", "sr_Cyrl", "sr", "en_001", "root"} <= {Path(file).stem for file in data}
+    assert "Partien" in json.loads(facts)["firstScreens"]["de-AT"]["html"]
+    assert '<span lang="de-AT">Schließen' in page
+    assert ':not([lang="de-AT"]) aside span[lang="de-AT"] { display: none; }' in page
+    assert {"de_AT", "de", "sr_Cyrl", "sr", "en_001", "root"} <= {Path(file).stem for file in data}
 
     required(node := shutil.which("node"), "Node.js, which runs the start script's lookup,")
     script = (ROOT / "serpentina/pocket/static/language.js").read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ from scoring.table import CELLS
 from serpentina.screens.practice.snake import snake_of
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.practice import Strength
-from serpentina.words import Words
+from serpentina.words import Language, Words
 
 TEMPLATES = Environment(
     loader=PackageLoader("serpentina.screens"),
@@ -30,6 +30,7 @@ TEMPLATES = Environment(
 TEMPLATES.globals.update(
     CELLS=CELLS,
     CORNERS=list(map(CELLS.index, CORNERS)),
+    LANGUAGES=list(Language),
     ROLES=list(Role),
     STRENGTHS=list(Strength),
     RANKS=list(Rank),
