@@ -40,24 +40,34 @@ class Suit(StrEnum):
 
 @dataclass(frozen=True, order=True, slots=True)
 class Card:
-    """
+    """A card may be known by its rank alone. That is enough to score it, but not to play it.
+
     >>> card = Card(Rank.TEN, Suit.HEARTS)
-    >>> str(card), card.pretty
-    ('10H', '10♥')
+    >>> str(card), card.pretty, str(Card(Rank.KING))
+    ('10H', '10♥', 'K')
     """
 
     rank: Rank
-    suit: Suit
+    suit: Suit | None = None
 
     def __str__(self) -> str:
-        return f"{self.rank!s}{self.suit}"
+        return f"{self.rank!s}{self.suit or ''}"
 
     def __repr__(self) -> str:
         return f"<{self}>"
 
     @property
     def pretty(self) -> str:
-        return f"{self.rank!s}{self.suit.symbol}"
+        return f"{self.rank!s}{self.suit.symbol if self.suit else ''}"
+
+    @property
+    def is_red(self) -> bool:
+        return bool(self.suit and self.suit.is_red)
+
+    def could_be(self, other: "Card | None") -> bool:
+        if not other or self.rank != other.rank:
+            return False
+        return self.suit == other.suit or not (self.suit and other.suit)
 
     def follows(self, lead: "Card") -> bool:
         return self.suit == lead.suit or self.rank == lead.rank

@@ -21,8 +21,10 @@ class InputError(ValueError):
 class TableProblem(Problem):
     CARD_COUNT = auto()
     DUPLICATE_CARD = auto()
+    FIVE_OF_A_RANK = auto()
     ROW_COUNT = auto()
     ROW_LENGTH = auto()
+    SUITS_MISSING = auto()
     TEXT_TOO_LONG = auto()
     UNKNOWN_CARD = auto()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.cards import Card
-from scoring.table import CELLS, COLUMNS, SIZE, Cell, Table
+from scoring.table import CELLS, COLUMNS, SIZE, Cell, Table, check_have_suits
 
 CORNERS = (Cell(0, 0), Cell(0, COLUMNS - 1), Cell(1, 0), Cell(1, COLUMNS - 1))
 
@@ -43,6 +43,7 @@ def snake(start: tuple[int, int]) -> tuple[Cell, ...]:
 
 
 def plays(table: Table, start: tuple[int, int]) -> tuple[Play, ...]:
+    check_have_suits(table.cards)
     return tuple(
         Play(turn + 1, ROLES[turn], table[cell], cell) for turn, cell in enumerate(snake(start))
     )

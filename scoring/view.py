@@ -11,7 +11,7 @@ from scoring.cards import DECK, Card
 from scoring.errors import PositionProblem, TableError
 from scoring.play import ROLES, Role
 from scoring.position import HAND_SIZE, Position
-from scoring.table import SIZE
+from scoring.table import SIZE, check_have_suits
 
 PART = 3  # The size of each pile: a player begins with three cards hidden and three open.
 MAX_ENUMERATED = 50
@@ -93,7 +93,8 @@ class View:
         return HAND_SIZE - ROLES[: len(self.played)].count(role)
 
 
-def check_distinct(cards: Iterable[Card]) -> None:
+def check_distinct(cards: Sequence[Card]) -> None:
+    check_have_suits(cards)
     if repeated := [card for card, times in Counter(cards).items() if times > 1]:
         raise TableError(PositionProblem.REPEATED_CARD, cards=", ".join(map(str, repeated)))
 

@@ -1,4 +1,4 @@
-"""Serbian Cyrillic as Latin letters. The other direction is ambiguous: "nj" is one letter or two."""
+"""Serbian Cyrillic as Latin letters. The reverse is ambiguous: "nj" is one letter or two."""
 
 _CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
 _LATIN = "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š".split()

@@ -55,8 +55,6 @@ def waits(page: Page, photo: Path) -> tuple[float, float]:
     upload = page.evaluate("window.waited")
     page.tap(".board [data-card='8S']")
     page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
-    page.tap(".suits [data-suit=S]")
-    page.wait_for_selector(".app[aria-busy=false]")
     page.evaluate(STOPWATCH, ["click", "12"])
     page.tap(".ranks [data-rank='9']")
     return upload, page.evaluate("window.waited")
@@ -70,8 +68,10 @@ def _delays(page: Page, follower: Page) -> Iterator[float]:
     follower.tap(".offer")
     for number in range(2, 9):
         page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS + 70 * number)  # Out of step with the polling.
+        page.tap("[data-dialog=enter]")
+        page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS)
         page.tap("[data-dialog=points]")
         page.fill("[name=points]", "1")
         page.press("[name=points]", "Enter")
-        shown = "text => serpentina.root.querySelector('.progress b').textContent === text"
-        yield milliseconds(partial(follower.wait_for_function, shown, arg=f"{number}/8"))
+        shown = "text => serpentina.root.querySelector('.strip').textContent.includes(text)"
+        yield milliseconds(partial(follower.wait_for_function, shown, arg=f"Deal {number} "))

@@ -24,7 +24,7 @@ from tests.tables import EXAMPLE
 FEW, MANY, ROUNDS = 100, 10_000, 40
 PLAYERS = [f"Player {number}" for number in range(20)]
 TAPS = {
-    "a tap that scores a deal": {"do": "type_in", "text": EXAMPLE},
+    "a tap that scores a deal": {"do": "paste_table", "text": EXAMPLE},
     "the Matches tab": {"do": "go", "page": "matches"},
 }
 

@@ -10,6 +10,7 @@ import serpentina.screens.match.edits
 import serpentina.screens.match.managing
 import serpentina.screens.match.recording
 import serpentina.screens.page.navigation
+import serpentina.screens.page.settings
 import serpentina.screens.practice.actions
 import serpentina.screens.review.actions  # noqa: F401
 from serpentina.screens.taps.registry import ACTIONS, run_action

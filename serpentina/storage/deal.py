@@ -10,7 +10,7 @@ from pydantic import Field, FiniteFloat
 from scoring import Card, Rank, Runs, Table, score
 from scoring.doubt import doubts_that_matter
 from scoring.errors import InputError
-from scoring.table import SIZE, Cell
+from scoring.table import SIZE, Cell, check_fit_one_deck
 from serpentina.storage.errors import MatchProblem
 
 MAX_POINTS = 999
@@ -87,6 +87,15 @@ class Deal:
         return [cell for cell, card in enumerate(self.cards) if not card]
 
     @property
+    def without_suit(self) -> list[int]:
+        return [cell for cell, card in enumerate(self.cards) if card and not card.suit]
+
+    @property
+    def is_refused(self) -> bool:
+        """Its photo showed cards, but no table."""
+        return bool(self.photo and self.photo.refusal)
+
+    @property
     def unsure(self) -> list[int]:
         pairs = enumerate(zip(self.spots, self.cards, strict=True))
         return [cell for cell, (spot, card) in pairs if card and spot and spot.unsure]
@@ -126,6 +135,14 @@ class Deal:
     def is_recordable(self) -> bool:
         return self.is_points_only or (self.table is not None and not self.open_doubts)
 
+    def includes(self, former: "Deal") -> bool:
+        """Whether it has all that was entered for `former`. It may have gained suits since."""
+        if self.id != former.id:
+            return False
+        pairs = zip(self.cards, former.cards, strict=True)
+        cards = tuple(now if now and was == Card(now.rank) else was for now, was in pairs)
+        return self.entry == replace(former, cards=cards).entry
+
     def scored(self, runs: Runs | None = None) -> "Deal":
         """With the points that its cards give, unless the players agreed on others."""
         runs, table = runs or self.runs, self.table
@@ -137,7 +154,7 @@ class Deal:
         if not (table := self.table) or not (theirs := other.table):
             return []
         each_way = (
-            [(a, b) for a, b in zip(form.cards, table.cards, strict=True) if a != b]
+            [(a, b) for a, b in zip(form.cards, table.cards, strict=True) if not a.could_be(b)]
             for form in theirs.forms()
         )
         return min(each_way, key=len)
@@ -152,14 +169,25 @@ class Deal:
 
     def with_card(self, cell: int, card: Card) -> "Deal":
         """With the card that the player chose. If it lay elsewhere, that place is left empty."""
-        placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
-        spots = list(self.spots)
+        placed, spots = self._moving(card, cell), list(self.spots)
         if spot := spots[cell]:
             spots[cell] = replace(spot, unsure=False)
             for other, meant in self._lettered_like(cell, card.rank).items():
                 if meant != card and (other_spot := spots[other]):
                     placed[other], spots[other] = meant, replace(other_spot, unsure=False)
         return self._with(placed, spots)
+
+    def with_cards(self, first: int, cards: Sequence[Card]) -> "Deal":
+        """In consecutive cells."""
+        check_fit_one_deck(cards)
+        deal = self._with(dict.fromkeys(range(first, first + len(cards))), self.spots)
+        for cell, card in enumerate(cards, first):
+            deal = deal.with_card(cell, card)
+        return deal
+
+    def _moving(self, card: Card, cell: int) -> dict[int, Card | None]:
+        left = [at for at, other in enumerate(self.cards) if card.suit and other == card]
+        return dict.fromkeys(left) | {cell: card}
 
     def _lettered_like(self, cell: int, rank: Rank) -> dict[int, Card]:
         """What other unsure cards are, now that the player has said what their letter means."""
@@ -195,8 +223,7 @@ class Deal:
 
     def with_stray_in(self, cell: int, stray: Spot) -> "Deal":
         """Places a card that was found outside the grid. If it was unsure, it stays unsure."""
-        card = stray.candidates[0]
-        placed = {at: None for at, other in enumerate(self.cards) if other == card} | {cell: card}
+        placed = self._moving(stray.candidates[0], cell)
         return self._with(placed, (*self.spots[:cell], stray, *self.spots[cell + 1 :]))
 
     def with_cells_swapped(self, one: int, other: int) -> "Deal":
@@ -211,6 +238,7 @@ class Deal:
 
     def _with(self, placed: Mapping[int, Card | None], spots: Sequence[Spot | None]) -> "Deal":
         cards = tuple(placed.get(cell, card) for cell, card in enumerate(self.cards))
+        check_fit_one_deck(list(filter(None, cards)))
         photo = replace(self.photo, cells=tuple(spots)) if self.photo else None
         return replace(self, cards=cards, photo=photo).scored()
 

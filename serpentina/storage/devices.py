@@ -19,11 +19,12 @@ MESSAGES_REMEMBERED = 50_000  # A page repeats a message only until it hears tha
 
 Page = (
     Literal["play", "sheet", "deal", "review", "matches", "player", "bin", "rules", "phone"]
+    | Literal["settings"]
     | GamePage
 )
 SheetEdit = Literal["undo", "remove", "move", "insert", "restore"]
 DialogKind = (
-    Literal["type", "points", "agree", "forgotten", "new_match", "same_players", "settings"]
+    Literal["enter", "points", "agree", "forgotten", "new_match", "same_players", "settings"]
     | Literal["end", "delete", "share", "rename", "merge", "practice", "erase"]
     | SheetEdit
 )
@@ -55,7 +56,6 @@ class Dialog:
     points: int | None = None
     item: str = ""  # What it is about in the bin.
     names: tuple[str, ...] = ()
-    runs: Runs | None = None
 
 
 @dataclass
@@ -71,6 +71,8 @@ class DeviceState:
     page: Page = "play"
     dialog: Dialog | None = None
     language: str | None = None  # Unless chosen, the browser's.
+    runs: Runs | None = None  # The house rule, once it has been chosen here.
+    has_sound: bool = False
     match: str | None = None  # The one that this device is at.
     viewed: str | None = None  # The one whose score sheet or deal it looks at.
     deal: str | None = None

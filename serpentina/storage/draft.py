@@ -35,6 +35,10 @@ class Draft:
     def photos(self) -> set[str]:
         return {deal.photo.id for deal in (self.deal, *self.earlier) if deal.photo}
 
+    @property
+    def has_earlier_table(self) -> bool:
+        return any(not (deal.is_refused or deal.is_blank) for deal in self.earlier)
+
     def retaken(self, deal: Deal) -> "Draft":
         """With another table. Undo brings this one back."""
         retake = replace(self, id=new_id(), left_out=[])

@@ -121,8 +121,12 @@ class History:
             if key in self.deals
         }
         heads = (self.head, *self.other_heads)
-        shown = {deal.entry for head in heads for deal in self.match(head).deals}
-        return [former for entry, former in reversed(found.items()) if entry not in shown]
+        shown = [deal for head in heads for deal in self.match(head).deals]
+        return [
+            former
+            for former in reversed(found.values())
+            if not any(deal.includes(former.deal) for deal in shown)
+        ]
 
     def without(self, erased: Iterable[FormerDeal]) -> "History":
         entries = {former.deal.entry for former in erased}

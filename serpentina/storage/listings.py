@@ -2,11 +2,10 @@
 
 from contextlib import suppress
 from datetime import timedelta
-from operator import ne
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from scoring import Table
+from scoring import Card, Table
 from scoring.errors import InputError
 from serpentina.storage import clock, matches
 from serpentina.storage.deal import Deal
@@ -18,7 +17,7 @@ EVENING = timedelta(hours=12)
 CLOCKS_DIFFER = timedelta(hours=1)  # A match may come from a phone whose clock is a little ahead.
 MOST_IN_AN_EVENING = 60
 MATCHES_TO_COMPARE = 12
-MOST_MISREAD = 2  # Two deals never have ten cards in the same places by chance.
+LEAST_ALIKE = 10  # Two deals never have that many ranks in the same places by chance.
 ALL = -1
 KEPT, UNDER_WAY = "status != 'deleted'", "status = 'under way'"
 
@@ -82,7 +81,7 @@ def duplicate_of(connection: Connection, table: Table, match_id: str | None) -> 
     forms = [form.cards for form in table.forms()]
 
     def is_alike(deal: Deal) -> bool:
-        return any(sum(map(ne, form, deal.cards)) <= MOST_MISREAD for form in forms)
+        return any(sum(map(Card.could_be, form, deal.cards)) >= LEAST_ALIKE for form in forms)
 
     for id in dict.fromkeys([match_id, *recent]):
         with suppress(InputError):

@@ -116,9 +116,12 @@ def _deal(bases: Sequence[Deal | None], ours: Deal | None, theirs: Deal | None) 
     with suppress(_ConflictError):
         return _three_way(bases, ours, theirs)
     if ours and theirs and ours.says_the_same_as(theirs):
-        return max(
-            ours, theirs, key=lambda d: (bool(d.photo), bool(d.table), bool(d.start), repr(d))
-        )
+        return max(ours, theirs, key=_richness)
     # Noting where play began is no edit that a correction or a removal could contradict.
     *in_bases, one, other = (deal and deal.entry for deal in (*bases, ours, theirs))
     return ours if _three_way(in_bases, one, other) == one else theirs
+
+
+def _richness(deal: Deal) -> tuple[bool, bool, int, bool, str]:
+    """The last part only makes both copies choose the same."""
+    return bool(deal.photo), bool(deal.table), -len(deal.without_suit), bool(deal.start), repr(deal)

@@ -19,7 +19,7 @@ def write_zip(database: Database, file: IO[bytes]) -> None:
     tables = {}
     with ZipFile(file, "w") as archive:
         for deal in _corrected(database):
-            if not deal.photo or not deal.table or deal.photo.id in tables:
+            if not deal.photo or not deal.table or deal.without_suit or deal.photo.id in tables:
                 continue
             with database.reading() as connection:
                 jpeg = photos.load(connection, deal.photo.id)

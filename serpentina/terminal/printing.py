@@ -128,7 +128,7 @@ def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> Rendera
 
 
 def _card(card: Card | None, width: int = 0) -> Text:
-    red = card is not None and card.suit.is_red
+    red = card is not None and card.is_red
     return Text((card.pretty if card else "--").rjust(width), "red" if red else "")
 
 

@@ -6,6 +6,7 @@ To add a language, copy `en.toml` to a file named by its language tag, such as `
 
 import re
 import tomllib
+import unicodedata
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
@@ -101,3 +102,9 @@ class Words:
         if isinstance(found, NearMiss):
             return self(f"miss.{found.reason}")
         return self("score.wraparound" if found.wraparound else f"score.{found.kind}")
+
+
+def isolated(name: str) -> str:
+    """For plain text, where a right-to-left name would swap the numbers beside it."""
+    is_right_to_left = any(unicodedata.bidirectional(one) in ("R", "AL", "AN") for one in name)
+    return f"\N{LRM}\N{FSI}{name}\N{PDI}" if is_right_to_left else name

@@ -57,7 +57,9 @@ class Player:
         return self[":focus"]
 
     def key(self, rank_or_suit):
-        return self[f".editor [data-keys*='{rank_or_suit[-1].lower()}']"]
+        if rank_or_suit in "SHDC":
+            return self[f".suits [data-suit={rank_or_suit}]"]
+        return self[".ranks"].get_by_role("button", name=rank_or_suit, exact=True)
 
     def send(self, photo=EXAMPLE_PHOTO, button=".shutter"):
         with self.page.expect_file_chooser() as choosing:
@@ -68,7 +70,9 @@ class Player:
         return choosing.value.element
 
     def photograph(self, photo=EXAMPLE_PHOTO):
-        self.send(photo, ".shutter" if self.has_touch else ".tiles [data-pick=file]")
+        if not self.has_touch:  # There the camera button opens the webcam.
+            self.tap(self["[data-dialog=enter]"])
+        self.send(photo, ".shutter" if self.has_touch else ".dialog [data-pick=file]")
         expect(self[".board"]).to_be_visible()
         expect(self[""]).to_have_attribute("data-busy", "")
 
@@ -79,13 +83,31 @@ class Player:
         self.tap(self[".dialog .primary"])
 
     def enter_points(self, points):
+        self.tap(self["[data-dialog=enter]"])
         self.tap(self["[data-dialog=points]"])
         self["input[name=points]"].fill(str(points))
         self.tap(self[".dialog .primary"])
 
-    def pick(self, rank, suit):
-        self.key(rank).tap()
-        self.tap(self.key(suit))
+    def pick(self, *ranks_and_suits):
+        for key in ranks_and_suits:
+            self.tap(self.key(key))
+
+    def enter_by_hand(self):
+        self.tap(self["[data-dialog=enter]"])
+        self.tap(self["[data-do=tap_in]"])
+
+    def type_table(self, text):
+        self.enter_by_hand()
+        self[".typing"].fill(text)
+        self.press("Enter")
+
+    def open_settings(self):
+        self.tap(self["nav [data-page=matches]"])
+        self.tap(self["[data-page=settings]"])
+
+    def open_backup(self, file):
+        self.open_settings()
+        self.send(file, "[data-pick=backup]")
 
     def cell(self, place):
         return self[".board .card"].nth(place)

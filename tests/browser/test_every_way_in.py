@@ -15,6 +15,11 @@ LINES_OF_TEXT = """(element) => {
     range.selectNodeContents(element);
     return range.getClientRects().length;
 }"""
+PASTE = """(text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 MAC_SAFARI = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Version/18.4 Safari/605.1.15"
 IPAD_WITH_A_TRACKPAD = "Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })"
@@ -91,23 +96,38 @@ def test_a_deal_by_keyboard_alone(join):
     ana.start_match()
     ana.photograph()
     ana.cell(1).focus()
-    ana.press("Enter")
-    expect(ana.focused).to_have_text("J")
-    ana.press("ArrowRight", "ArrowRight", "Enter")
-    assert ana.cards[1] == "KD"
-    expect(ana.focused).to_contain_text("Record")
-    ana.cell(1).focus()
-    ana.press("Enter", "q", "h")
+    ana.press("Enter", "q", "h", "Enter")
     assert ana.cards[1] == "QH"
+    ana.press("Enter", "Escape")  # One Enter too many opens the card again, and records nothing.
+    ana.sees_totals(0, 0)
     for element in (ana.cell(0), ana[".record"]):
         element.focus()
         expect(element).to_have_css("outline-style", "solid")
         expect(element).to_have_css("outline-color", "rgb(17, 17, 17)")
     ana.press("Enter")
     expect(ana.focused).to_contain_text("Photograph the table")
-    ana.button("Points only").focus()
+    ana.button("Without the camera").focus()
     ana.press("Enter", "Escape")
-    expect(ana.focused).to_have_text("Points only")
+    expect(ana.focused).to_have_text("Without the camera")
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_cards_are_typed_straight_into_the_board(join, gap):
+    ana, cards = join(**LAPTOP), "9h 2s 7d kc 4h 6s 3d qc 8h as jd 5c".split()
+    ana.start_match()
+    ana.enter_by_hand()
+    ana.page.keyboard.type(gap.join(cards) + "\n")
+    expect(ana[".record"]).to_be_visible()
+    assert ana.cards == list(map(str.upper, cards))
+
+
+def test_a_table_can_be_pasted(join):
+    ana = join(**LAPTOP)
+    ana.page.evaluate(PASTE, "5 J 2 8 8 8\n5 2 4 3 5 K")
+    expect(ana[".total"]).to_have_text("14")
+    ana.tap(ana.cell(1))
+    ana.page.evaluate(PASTE, "dama tref")
+    expect(ana.cell(1)).to_have_attribute("data-card", "QC")
 
 
 def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
@@ -125,8 +145,8 @@ def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.send(saved(example().crop((0, 0, 1520, 1500))))  # Through the fifth cards, leaving a doubt.
     ana.tap(ana[".layout"].first)
-    ana.pick("8", "H")
-    ana.pick("K", "H")
+    ana.pick("8")
+    ana.pick("K")
     expect(ana[".question button"]).to_have_count(2)
     for button in ana[".question button"].all():
         expect(button).to_be_in_viewport(ratio=1)
@@ -149,15 +169,18 @@ def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme
             serious = [one for one in found if one["impact"] in ("serious", "critical")]
             findings.extend((tap, one["id"], one["nodes"][0]["html"]) for one in serious)
 
-    audit(None, "Type the cards")
-    ana["textarea"].fill(REVOKED)
-    audit("Count", "Review", "Start a match with it", "Cancel")
+    audit(None, "Without the camera", "Enter the cards")
+    ana[".typing"].fill(REVOKED)
+    ana.press("Enter")
+    audit(None, "Review", "Start a match with it", "Cancel")
     ana.start_match()
+    audit()
     ana.photograph(saved(without(8)))
     audit(None, "Fill in the missing cards")
-    ana.pick("4", "C")
+    ana.pick("4")
     audit("Record 14", "Score", "Undo the last", "Cancel", "End the match", "End it", "Share the")
-    audit("Close", "Matches", ana[".names button"].first, "Merge with", "Cancel", "Rules")
-    audit("Learn the game", "Next", "Score", "Review the match", ana.cell(0), "Try again", "Rules")
-    audit("Play against the app", ana[".dialog .primary"], ana["nav [data-page=phone]"])
+    audit("Close", "Review the match", ana.cell(0), "Try again", "Matches", "Settings")
+    audit(ana["[data-page=phone]"], "Matches", "Bin", "Matches", ana[".names button"].first)
+    audit("Merge with", "Cancel", ana["nav [data-page=play]"], "Learn", "Learn the game", "Next")
+    audit(ana["nav [data-page=rules]"], "Play against the app", ana[".dialog .primary"])
     assert not findings, "\n".join(map(str, findings))

@@ -102,7 +102,7 @@ def test_a_sign_in_proxy_is_named_and_taps_and_photos_are_kept(ana, proxy, refus
 
 
 def test_a_backup_that_a_proxy_refuses_says_why(ana, proxy):
-    ana.tap("Matches")
+    ana.open_settings()
     proxy.refusal, proxy.refused_path = "its own page", "/api/restore"
     ana.send(bytes(20_000), "[data-pick=backup]")
     expect(ana["p.when-backup-blocked"]).to_be_visible()

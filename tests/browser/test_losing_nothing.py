@@ -10,7 +10,7 @@ from tests.browser.players import SHARE_SHEET, Player
 from tests.harness import open_app, wait_for_python
 from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.serpentina.storage.test_versions import SAMPLES
-from tests.tables import EXAMPLE, EXAMPLE_CARDS
+from tests.tables import EXAMPLE_CARDS
 
 BAD_LINK = """(link) => {
     const send = fetch, pause = () => new Promise((resolve) => setTimeout(resolve, 250));
@@ -93,16 +93,16 @@ def test_taps_wait_through_a_new_key(ana, server):
 
 @pytest.mark.parametrize("link", ["slow", "down", "losing answers"])
 def test_twelve_cards_tapped_ahead_of_the_screen_all_count(ana, link, server):
-    ana.tap("Tap in the cards")
+    ana.enter_by_hand()
     ana.page.evaluate(BAD_LINK, link)
-    for card in EXAMPLE_CARDS:
-        ana.key(card[:-1]).tap()
-        ana.key(card[-1]).tap()
+    ranks = [card[:-1] for card in EXAMPLE_CARDS]
+    for rank in ranks:
+        ana.key(rank).tap()
     if link == "down":
-        expect(ana[".typed-ahead"]).to_contain_text("5♥ J♦ 2♣")
+        expect(ana[".typed-ahead"]).to_contain_text("5 J 2 8 8 8")
     ana.page.evaluate("window.link = 'good'")
     expect(ana[".total"]).to_have_text("14")
-    assert ana.cards == EXAMPLE_CARDS
+    assert ana.cards == ranks
 
 
 @pytest.mark.parametrize("what", ["tap", "photo"])
@@ -127,7 +127,7 @@ def test_a_photo_can_be_dropped_while_it_stalls_and_stays_dropped(ana, server):
     assert ana.page.request.post(f"{server.origin}/api/photo", headers=late, data=photo).ok
     ana.page.unroute_all(behavior="ignoreErrors")
     ana.page.reload()
-    ana.tap("Rules")
+    ana.tap("Learn")
     ana.tap(ana["nav [data-page=play]"])
     expect(ana[".shutter"]).to_be_visible()
 
@@ -170,7 +170,7 @@ def test_a_double_click_by_script_records_once(ana):
     ana.photograph()
     ana[".record"].evaluate("button => { button.click(); button.click(); }")
     ana.sees_totals(14, 0)
-    expect(ana[".progress"]).to_contain_text("2/8")
+    ana.sees("Deal 2 of 8")
 
 
 @pytest.mark.parametrize("button", ["the swap's Cancel", "the last suit"])
@@ -184,19 +184,17 @@ def test_a_double_tap_does_not_land_on_the_next_screen(ana, button):
     else:
         ana.tap("Swap with another card")
         target = ana.button("Cancel")
-    assert target.evaluate(DOUBLE_TAP) in ("record", "speak", "go")
+    assert target.evaluate(DOUBLE_TAP) in ("record", "go")
     ana.settle()
     expect(ana[".scoreboard"]).to_contain_text("Director")
     ana.sees_totals(0, 0)
 
 
 def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
-    ana.tap("Type the cards")
-    ana["textarea"].fill(EXAMPLE)
+    ana.tap("Start a match")
+    ana["input[name=first]"].fill("Ana")
     ana.page.touchscreen.tap(180, 620)
-    ana.pause()
-    ana.tap("Count")
-    expect(ana[".total"]).to_have_text("14")
+    expect(ana["input[name=first]"]).to_have_value("Ana")
 
 
 def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
@@ -220,16 +218,17 @@ def test_a_backup_brings_back_a_match_that_was_deleted_for_good(ana):
     ana.start_match()
     ana.photograph()
     ana.tap("Record 14 for Ana")
-    ana.tap("Matches")
+    ana.open_settings()
     with ana.page.expect_download() as backup:
         ana.page.get_by_text("Back up everything").tap()
+    ana.tap("Matches")
     ana.tap(ana[".past button"])
     for button in ("Delete the match", "Delete", "Bin", "Delete for good", "Delete for good"):
         ana.tap(button)
     ana.sees("The bin is empty")
-    ana.tap("Matches")
-    ana.send(backup.value.path(), "[data-pick=backup]")
+    ana.open_backup(backup.value.path())
     ana.sees("1 match restored: Ana – Boris (14 : 0)")
+    ana.tap("Matches")
     expect(ana[".past button"]).to_have_count(1)
 
 
@@ -243,8 +242,7 @@ def test_a_match_sent_from_one_edition_opens_in_the_other(browser, server, site)
     ana.tap("Score")
     with ana.page.expect_download() as saved_file:  # This browser has no share sheet.
         ana.tap("Send this match")
-    boris.tap("Matches")
-    boris.send(saved_file.value.path(), "[data-pick=backup]")
+    boris.open_backup(saved_file.value.path())
     boris.sees("1 match restored")
     boris.tap(boris["nav [data-page=play]"])
     boris.tap("Join Ana – Boris")
@@ -257,18 +255,18 @@ def test_a_match_sent_from_one_edition_opens_in_the_other(browser, server, site)
         boris.page.evaluate(f"shared.files[0].{part}") for part in ("name", "type", "text()")
     )
     assert (name[-4:], kind) == (".txt", "text/plain")
-    ana.tap("Matches")
-    ana.send(text.encode(), "[data-pick=backup]")
-    ana.sees_totals(5, 7)
+    ana.open_backup(text.encode())
+    ana.sees("Brought up to date (1): Ana – Boris (5 : 7)")
     for player in (ana, boris):
         player.page.context.close()
 
 
 def test_cancel_during_the_upload_of_a_backup_restores_nothing(ana, server):
-    ana.tap("Matches")
+    ana.open_settings()
     ana.page.route("**/api/restore", lambda _: None)
     with ana.page.expect_request("**/api/restore") as stalled:
         ana.send(SAMPLES / "version-2.backup", "[data-pick=backup]")
+    ana.pause()
     ana.tap("Cancel")
     late = {"X-Message": stalled.value.headers["x-message"]}
     backup = (SAMPLES / "version-2.backup").read_bytes()
@@ -276,13 +274,14 @@ def test_cancel_during_the_upload_of_a_backup_restores_nothing(ana, server):
     ana.page.unroute_all(behavior="ignoreErrors")
     ana.page.reload()
     ana.sees("The restore is cancelled")
+    ana.tap("Matches")
     expect(ana[".past button"]).to_have_count(0)
 
 
 def test_a_tab_outlasts_a_reload_without_being_stored(ana, server):
     ana.start_match()
     before = (server.folder / "serpentina.sqlite").read_bytes()
-    ana.tap("Matches")
+    ana.open_settings()
     ana.page.reload()
     ana.sees("Back up everything")
     assert (server.folder / "serpentina.sqlite").read_bytes() == before

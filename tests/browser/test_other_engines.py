@@ -39,8 +39,8 @@ def test_photo_correction_record_and_reload(engine, tmp_path):
         tab.tap(".board [data-card='8S']")
         if engine is webkit:  # Its window is as narrow as a phone.
             tab.until("nav", "return !found.getClientRects().length")
-        tab.tap("[data-keys='9']")
-        tab.tap("[data-keys=s]")
+        tab.tap("[data-rank='9'][data-do=press]")
+        tab.tap(".suits [data-suit=S]")
         tab.sees(".total", "12")
         tab.tap(".record")
         tab.go(server.play_link)
@@ -61,8 +61,8 @@ def test_the_pocket_edition(engine, site, tmp_path):
         tab.sees(".total", "14")
         assert tab.until(".photo g", "return found.getAttribute('transform')") == "rotate(0)"
         tab.tap(".board [data-card='8S']")
-        tab.tap("[data-keys='9']")
-        tab.tap("[data-keys=s]")
+        tab.tap("[data-rank='9'][data-do=press]")
+        tab.tap(".suits [data-suit=S]")
         tab.sees(".total", "12")
         is_kept = tab.run("return document.querySelector('[data-note=unkept]').hidden")
         assert is_kept == (engine is not webkit)  # Whose window is a private one.

@@ -62,7 +62,7 @@ def test_a_gap_must_be_filled_before_recording(ana):
     ana.sees("1 card missing")
     expect(ana[".record"]).to_have_count(0)
     ana.tap("Fill in the missing cards")
-    ana.pick("4", "C")
+    ana.pick("4")
     ana.tap("Record 14 for Ana")
     ana.sees_totals(14, 0)
 
@@ -82,8 +82,8 @@ def test_a_missing_end_is_chosen_and_filled_in(ana):
     expect(ana[".layout"].nth(1)).to_be_in_viewport(ratio=1)
     ana.tap(ana[".layout[data-cards^='-']"])
     expect(ana[".cut-out"]).to_be_visible()
-    ana.pick("5", "H")
-    ana.pick("5", "C")
+    ana.pick("5")
+    ana.pick("5")
     expect(ana[".total"]).to_have_text("14")
 
 
@@ -97,9 +97,9 @@ def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, is_mirrored):
     expect(ana[".cut-out"]).to_have_count(0)
     expect(ana[".photo .selected"]).to_be_in_viewport(ratio=0.9)
     expect(ana[".board"]).to_be_in_viewport(ratio=1)
-    ana.pick("8", "H")
-    ana.pick("K", "H")
-    assert ana.cards[0 if is_mirrored else 5] == "8H"
+    ana.pick("8")
+    ana.pick("K")
+    assert ana.cards[0 if is_mirrored else 5] == "8"
 
 
 def test_a_refused_photo_says_that_the_score_on_screen_is_not_its_own(ana):
@@ -123,7 +123,7 @@ def test_a_tied_match_goes_to_ten_deals(ana):
     ana.sees("Boris needs 4 points to win")
     ana.enter_points(3)
     ana.sees("Level after 8 deals")
-    expect(ana[".progress"]).to_contain_text("9/10")
+    ana.sees("Deal 9 of 10")
     ana.enter_points(5)
     ana.enter_points(6)
     ana.sees("Boris wins")
@@ -137,7 +137,7 @@ def test_a_tied_match_goes_to_ten_deals(ana):
     ana.tap("Share the result")
     with ana.page.expect_download() as download:
         ana.tap("As a picture")
-    assert Image.open(download.value.path()).size == (1080, 900)
+    assert Image.open(download.value.path()).size == (1080, 960)
     ana.page.evaluate(SHARE_SHEET)
     ana.tap("As text")
     assert ana.page.evaluate("shared.text").startswith("Serpentina: Ana 28 : 29 Boris")
@@ -149,7 +149,11 @@ def test_serbian_comes_from_the_browser_and_can_be_switched(join):
     ana.photograph()
     expect(ana[".verdict p"]).to_have_text("14 bodova")
     assert ana.fits_the_screen()
+    ana.open_settings()
+    ana.tap("Српски")
+    ana.sees("Кућно правило")
     ana.tap("English")
+    ana.tap(ana["nav [data-page=play]"])
     expect(ana.button("Record 14 for Đorđe")).to_be_visible()
 
 
@@ -157,7 +161,7 @@ def test_serbian_comes_from_the_browser_and_can_be_switched(join):
     ("locale", "headline", "complaint"),
     [
         ("en-GB", "14 scored, par 8", "Boris answered A♠ with 2♥"),
-        ("sr-Latn-RS", "Osvojeno 14, optimum 8", "Boris na A♠ odgovara sa 2♥"),
+        ("sr-Latn-RS", "Osvojeno 14, uz najbolju igru 8", "Boris na A♠ odgovara sa 2♥"),
     ],
 )
 def test_the_review_and_the_referee(join, locale, headline, complaint):
@@ -183,9 +187,7 @@ def test_the_review_and_the_referee(join, locale, headline, complaint):
     ana.tap(ana[".record"])
 
     ana.enter_points(0)
-    ana.tap(ana["[data-dialog=type]"])
-    ana["textarea"].fill(REVOKED)
-    ana.tap(ana[".dialog .primary"])
+    ana.type_table(REVOKED)
     review_from(0)
     expect(ana[".revoke"]).to_contain_text(complaint)
 

@@ -97,9 +97,10 @@ def publish(site, name):
 
 def test_a_deal_from_a_photo_with_no_network_after_a_restart_of_the_browser(launch, site):
     with launch(site) as ana:
-        expect(ana.note("ready")).to_be_visible()
-        expect(ana.note("kept_here")).to_contain_text("A private window keeps nothing")
+        assert started(ana).page.locator("aside").inner_text() == ""
         ana.start_match()
+        expect(ana.note("kept_here")).to_be_visible()
+        expect(ana.note("kept_here")).to_contain_text("A private window keeps nothing")
         ana.enter_points(5)
         session = ana.page.context.new_cdp_session(ana.page)
         assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
@@ -114,8 +115,10 @@ def test_a_deal_from_a_photo_with_no_network_after_a_restart_of_the_browser(laun
         assert ana[".photo image"].evaluate(
             "async (photo) => (await createImageBitmap(photo)).width"
         ) == min(1600, example().width)
-        ana.tap("Share")
+        ana.open_settings()
+        ana.tap("Pass the app on")
         ana.sees(site.link)
+        ana.tap("Back")
         ana.page.get_by_text("Licences and source code").tap()
         expect(ana.page.locator("summary").first).to_have_text("Serpentina")
 
@@ -188,7 +191,7 @@ def test_a_tab_closed_in_the_middle_of_a_write_loses_nothing(launch, site):
         ana.page.close()
         ana = started(new_tab(context, site))
         ana.sees_totals(5, 14)
-        expect(ana[".progress"]).to_contain_text("3/8")
+        ana.sees("Deal 3 of 8")
 
 
 def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos(ana, site):
@@ -199,13 +202,14 @@ def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos
     ana[".record"].tap()
     expect(ana[".delivery-error"]).to_contain_text("storage is full")
     ana.sees_totals(0, 0)
-    ana["nav [data-page=matches]"].tap()
+    for page in ("matches", "settings"):
+        ana[f"[data-page={page}]"].tap()
     with ana.page.expect_download() as download:
         ana.page.get_by_text("Back up everything").tap()
     assert b"Boris" in download.value.path().read_bytes()
     in_python(ana, "self.isFull = false")
-    ana.sees_totals(14, 0)
     ana.tap(ana["nav [data-page=play]"])
+    ana.sees_totals(14, 0)
 
     ana.photograph(saved(example().resize((1400, 1050))))
     in_python(ana, "self.written = 0")
@@ -221,8 +225,8 @@ def test_without_storage_it_says_so_before_the_first_deal(join, site):
 def test_an_iphone_is_told_of_the_home_screen_and_storage_is_asked_to_persist(browser, site):
     iphone = "navigator.standalone = false; navigator.storage.persist = () => window.asked = 1"
     ana = Player(open_app(browser, site.link, iphone))
-    expect(ana.note("home_screen")).to_contain_text("7 days")
-    ana.tap("Rules")
+    started(ana).tap("Start a match")
+    expect(ana.note("home_screen")).to_be_visible()
     assert ana.page.evaluate("window.asked")
     ana.page.context.close()
 
@@ -240,7 +244,7 @@ def test_a_damaged_database_can_be_saved_before_a_fresh_start(ana, site):
 
 
 def test_backups_go_both_ways_between_the_editions(ana, site, database, tmp_path):
-    ana.tap("Matches")
+    ana.open_settings()
     for sample in ("version-1.sqlite", "version-2.backup"):
         ana.send(SAMPLES / sample, "[data-pick=backup]")
         expect(ana[""]).to_have_attribute("data-busy", "")

@@ -7,6 +7,7 @@ from tests.harness import LAPTOP, PHONE
 
 
 def test_the_guided_deal_needs_no_scrolling(ana):
+    ana.tap("Learn")
     ana.tap("Learn the game")
     for step in lesson.STEPS[:-1]:
         for part in [".says", ".dock > .buttons", *[".board", ".so-far"] * bool(step.played)]:
@@ -19,6 +20,7 @@ def test_the_guided_deal_needs_no_scrolling(ana):
 
 
 def test_a_deal_against_the_app_survives_a_reload_and_ends_in_its_review(ana):
+    ana.tap("Learn")
     ana.tap("Play against the app")
     ana.tap(ana[".dialog .primary"])
     ana.tap("Hint")
@@ -35,6 +37,7 @@ def test_a_deal_against_the_app_survives_a_reload_and_ends_in_its_review(ana):
 
 def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
     ana = join(**LAPTOP)
+    ana.tap("Learn")
     ana.tap("Play against the app")
     ana["[name=role][value=defender]"].check()
     ana.button("Deal").focus()
@@ -47,9 +50,11 @@ def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
 
 def test_sideways_a_game_can_be_begun_and_a_tapped_line_brings_its_board(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
+    ana.tap("Learn")
     ana.tap("Play against the app")
     expect(ana[".dialog .primary"]).to_be_in_viewport(ratio=1)
     ana.tap("Cancel")
+    ana.tap(ana["nav [data-page=play]"])
     ana.photograph()
     ana.tap("Review")
     if ana["[data-do=set_start]"].count():

@@ -19,7 +19,7 @@ def test_the_page_asks_no_other_host_and_opens_no_websocket(ana, edition):
     ana.page.on("console", lambda note: "Content Security" in note.text and asked.append(note.text))
     ana.page.reload()
     ana.photograph()
-    for tab in ("sheet", "matches", "rules", "phone"):
-        ana.tap(ana[f"nav [data-page={tab}]"])
+    for tab in ("matches", "rules", "settings", "phone"):
+        ana.tap(ana[f"[data-page={tab}]"])
     assert any(url.endswith(("/api/photo", "/runtime/ort.wasm")) for url in asked)
     assert [url for url in asked if not url.startswith((edition.origin, "data:", "blob:"))] == []

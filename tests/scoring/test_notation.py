@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring import TableError, parse_card, parse_table
+from scoring import Card, Table, TableError, parse_card, parse_table, review, score, split
 from tests.tables import EXAMPLE, EXAMPLE_CARDS, tables
 
 
@@ -27,6 +27,8 @@ from tests.tables import EXAMPLE, EXAMPLE_CARDS, tables
         ("краљ пик", "KS"),
         ("ace of spades", "AS"),
         ("as", "AS"),
+        ("dečko karo", "JD"),
+        ("дечко каро", "JD"),
         ("as karo", "AD"),
     ],
 )
@@ -63,6 +65,10 @@ def test_a_table_as_people_type_it(typed):
         (EXAMPLE.replace("JD", "11D"), "unknown_card", {"text": "11D"}),
         (EXAMPLE.replace("JD", "dama žir"), "unknown_card", {"text": "dama žir"}),
         (EXAMPLE.replace("JD", "5♥"), "duplicate_card", {"cards": "5H"}),
+        ("8 J 8 8 8 8 / 5 2 4 3 5 K", "five_of_a_rank", {"rank": "8", "count": 5}),
+        ("8H 8D 8C 8S 8 J / 5 2 4 3 5 K", "five_of_a_rank", {"rank": "8", "count": 5}),
+        ("5 J 2 8 8 X / 5 2 4 3 5 K", "unknown_card", {"text": "X"}),
+        ("5 J 2 88 8 / 5 2 4 3 5 K", "unknown_card", {"text": "88"}),
         ("5H " * 1000, "text_too_long", {"limit": 2000}),
     ],
 )
@@ -70,6 +76,19 @@ def test_a_mistake_is_named(typed, code, facts):
     with pytest.raises(TableError) as caught:
         parse_table(typed)
     assert (caught.value.code, caught.value.facts) == (code, facts)
+
+
+@given(tables(), st.sets(st.integers(0, 11)))
+def test_suits_can_be_left_out_and_are_never_invented(table, bare):
+    cards = tuple(Card(card.rank) if at in bare else card for at, card in enumerate(table.cards))
+    typed = parse_table(str(Table(cards)))
+    assert (typed.cards, score(typed).total) == (cards, score(table).total)
+
+
+@pytest.mark.parametrize("use", [review, lambda table: split(table.cards[:9])])
+def test_whatever_plays_the_cards_asks_for_their_suits(use):
+    with pytest.raises(TableError, match=r"suits_missing cards=J$"):
+        use(parse_table(EXAMPLE.replace("JD", "J")))
 
 
 @given(tables())

@@ -21,7 +21,7 @@ from serpentina.words import Language
 from tests.analyses import analysis_of
 from tests.tables import EXAMPLE
 
-OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "keys", "place", "version", "with")
+OWN_ATTRIBUTES = ("card", "echo", "focus", "key", "place", "version")
 NEVER_CLOSED = ("input", "br", "img")
 
 
@@ -181,8 +181,8 @@ class Phone:
     def cards(self):
         return [str(card) if card else None for card in self.draft.deal.cards]
 
-    def start(self, first="Ana", second="Boris", opener="first", runs="sheet"):
-        return self.do("start_match", first=first, second=second, opener=opener, runs=runs)
+    def start(self, first="Ana", second="Boris", opener="first"):
+        return self.do("start_match", first=first, second=second, opener=opener)
 
     def join(self, other):
         return self.do("join", match=other.match.id)

@@ -113,7 +113,7 @@ def with_third_language(tmp_path_factory):
         '"en_GB"': '"de_AT"',
         "related = []": 'related = ["lb", "sr"]',
         "Total": "Summe",
-        "points\"": "Punkte\"",
+        'points"': 'Punkte"',
         '"Matches"': '"Partien"',
         '"Settings"': '"Einstellungen"',
         '"Close"': '"Schließen"',

@@ -57,7 +57,6 @@ export class Installation {
     await this.#changeTo(await releases.downloadWithRetries(showProgress));
     this.#lastCheck = Date.now();
     showNote("interrupted", false);
-    showNote("ready");
   }
 
   /** @param {import("./releases.js").Release} release */

@@ -68,9 +68,6 @@ class App {
     this.#isKept = isKept;
     showNote("failed", false);
     showNote("unkept", !isKept);
-    const isSafariTab = "standalone" in navigator && !navigator.standalone;
-    if (isKept) showNoteOnce("kept_here");
-    if (isKept && isSafariTab) showNoteOnce("home_screen");
     this.installation.lookForNext();
   }
 
@@ -81,6 +78,13 @@ class App {
     if (this.#isKept) withStorage((storage) => storage.setItem(SCREEN_KEY, JSON.stringify(this.#screen)));
     if (screen.problem) this.engine.listener.onProblem(screen.problem);
     this.#offerUpdate();
+    if (this.#isKept && !screen.isAtRest) this.#sayWhereMatchesAre();
+  }
+
+  /** Once the player begins something, and not on the first screen. */
+  #sayWhereMatchesAre() {
+    const isSafariTab = "standalone" in navigator && !navigator.standalone;
+    showNoteOnce(isSafariTab ? "home_screen" : "kept_here");
   }
 
   /** A reload would lose matches that are only in memory. */

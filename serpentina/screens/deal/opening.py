@@ -76,7 +76,8 @@ def _settled(device: Device, draft: Draft) -> tuple[Draft, Match | None, Draft |
     is_recorded = bool(match and match.find(draft.deal.id))
     draft = replace(draft, is_correction=draft.is_correction and is_recorded)
     if not match or (match.is_over and not is_recorded):
-        own = replace(draft, deal=replace(draft.deal, id="").scored(), match=None, device=device.id)
+        deal = replace(draft.deal, id="").scored(device.house_rule)
+        own = replace(draft, deal=deal, match=None, device=device.id)
         return own, None, drafts.of_device(device.connection, device.id)
     deal = replace(draft.deal, id=draft.deal.id or device.next_deal_id(match)).scored(match.runs)
     occupant = drafts.in_place_of(device.connection, match, deal.id)

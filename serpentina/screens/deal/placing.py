@@ -21,7 +21,7 @@ def leave_out(device: Device, stray: int) -> None:
 def lay_out(device: Device, cards: str) -> None:
     with device.editing() as (editor, draft):
         offered = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
-        if not rescue.is_refused(draft) or cards not in offered:
+        if not draft.deal.is_refused or cards not in offered:
             raise InputError(ScreenProblem.BOARD_CHANGED)
         # The layouts are cached by the deal's content, which leaves out its id.
         draft.change(replace(offered[cards], id=draft.deal.id))

@@ -12,10 +12,6 @@ from vision.grid import SHORTEST_ROW, fit_grids
 MOST_LAYOUTS = 4
 
 
-def is_refused(draft: Draft) -> bool:
-    return bool(draft.deal.photo and draft.deal.photo.refusal)
-
-
 def cause(draft: Draft) -> str | None:
     refusal = draft.deal.photo.refusal if draft.deal.photo else None
     is_cut_off = any(map(_overshoot, layouts(draft)))

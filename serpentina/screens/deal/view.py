@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from scoring import Card, Runs, score
+from serpentina.screens.deal.count import counted
 from serpentina.screens.deal.next_step import duplicate_of, next_step
 from serpentina.screens.deal.photo import PhotoView
 from serpentina.screens.taps.device import Device
@@ -17,12 +18,13 @@ class DealView:
     def __init__(self, device: Device, draft: Draft, on_screen: Match | None) -> None:
         match = self.match = on_screen if on_screen and on_screen.id == draft.match else None
         self.draft, self.editor = draft, device.editor_of(draft)
-        deal = self.deal = self.editor.preview(draft)
+        deal = self.deal = draft.deal
         self.recorded = match.find(deal.id) if match else None
         self.number = (match.number_of(deal.id) or match.next_number) if match else 1
         self.is_editing = self.editor.selected is not None
         self.table = deal.table
         self.score = score(self.table, deal.runs) if self.table else None
+        self.count = counted(self.score.combinations if self.score else ())
         self.doubts, self.unsure = deal.open_doubts, deal.unsure
         has_photo = deal.photo and photos.exists(device.connection, deal.photo.id)
         self.photo = PhotoView(deal.photo) if deal.photo and has_photo else None
@@ -52,12 +54,12 @@ class DealView:
     def placeable(self) -> dict[int, Card]:
         """Cards that the photo shows in no cell, while an empty one is being filled."""
         cell, photo = self.editor.selected, self.deal.photo
-        if cell is None or self.draft.deal.cards[cell] or not photo:
+        if cell is None or self.deal.cards[cell] or not photo:
             return {}
         return {at: spot.candidates[0] for at, spot in photo.free_strays.items() if spot.candidates}
 
     def alternatives(self, cell: int) -> list[Card]:
         spot, displaced = self.deal.spots[cell], self.editor.displaced or (None, None)
         likely = dict.fromkeys([displaced[1], *(spot.candidates if spot else ())])
-        ruled_out = (displaced[0], self.draft.deal.cards[cell])
+        ruled_out = (displaced[0], self.deal.cards[cell])
         return [card for card in likely if card and card not in ruled_out][:ALTERNATIVES]

@@ -8,6 +8,7 @@ from serpentina.storage.backup.contents import Losses
 from serpentina.storage.backup.restoring import MOST_NAMED, Outcome, Restored
 from serpentina.storage.devices import Facts, Notice
 from serpentina.storage.match import Match
+from serpentina.words import isolated
 
 Lines = list[tuple[str, Facts]]
 
@@ -62,7 +63,10 @@ def _gained(restored: Restored) -> Lines:
 
 
 def _listed(examples: list[Match], count: int) -> str:
-    named = ["{} – {} ({} : {})".format(*match.names, *match.standing.totals) for match in examples]
+    named = [
+        "{} – {} ({} : {})".format(*map(isolated, match.names), *match.standing.totals)
+        for match in examples
+    ]
     return "; ".join(named + ["…"] * (count > len(named)))
 
 

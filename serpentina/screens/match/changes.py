@@ -51,7 +51,7 @@ def _deal_changes(before: Match, after: Match) -> Iterator[Change]:
             is_last = not any(before.find(later.id) for later in after.deals[number:])
             kind = "recorded" if is_last else "inserted"
             yield Change(kind, after.director(number), number, None, deal)
-        elif former.entry != deal.entry:
+        elif not deal.includes(former):
             yield Change("replaced", after.director(number), number, former, deal)
     places = [at for deal in after.deals if (at := before.number_of(deal.id))]
     if places != sorted(places):

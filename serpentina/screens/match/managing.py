@@ -18,34 +18,29 @@ Opener = Literal["first", "second"]  # Which of the form's two names directs the
 
 @action(Target.NOTHING)
 def start_match(
-    device: Device,
-    first: str,
-    second: str,
-    runs: Runs,
-    opener: Opener = "first",
-    another: bool = False,
+    device: Device, first: str, second: str, opener: Opener = "first", another: bool = False
 ) -> None:
     """Started from a scored deal, the match takes that as its first."""
     names = _as_known(device, first, second, opener)
     if not another and listings.under_way_between(device.connection, names):
-        device.ask("same_players", names=names, runs=runs)
+        device.ask("same_players", names=names)
         return
     is_from_deal = not change_in(Target.BOARD, device.version, device)
-    match = device.save(Match(new_id(), names, clock.now(), runs))
+    match = device.save(Match(new_id(), names, clock.now(), device.house_rule))
     join(device, match.id)
     if is_from_deal and device.draft_on_screen():
         record_if_due(device, match)
 
 
 @action(Target.NOTHING)
-def pick_player(device: Device, name: str, runs: Runs) -> None:
+def pick_player(device: Device, name: str) -> None:
     """The first name tapped directs first. The second starts the match."""
     if not (dialog := device.state.dialog) or dialog.kind != "new_match":
         return
     if dialog.names in ((), (name,)):
         dialog.names = () if dialog.names else (name,)
     else:
-        start_match(device, dialog.names[0], name, runs)
+        start_match(device, dialog.names[0], name)
 
 
 @action(Target.MATCH)
@@ -57,7 +52,7 @@ def rematch(device: Device) -> None:
     if begun and not begun.match.deals:
         join(device, begun.match.id)
     else:
-        start_match(device, first, second, former.runs)
+        start_match(device, first, second)
 
 
 @action(Target.NOTHING)
@@ -72,6 +67,12 @@ def join(device: Device, match: str) -> None:
         opening.offer(device, opening.as_next_deal(device, shown, joined))
     elif (own := drafts.of_device(device.connection, device.id)) and opening.discard(device, own):
         device.tell("other_table_binned")
+
+
+@action(Target.NOTHING)
+def leave_match(device: Device) -> None:
+    if device.state.match == device.version.match:
+        device.state.match = None
 
 
 @action(Target.SHEET)

@@ -72,7 +72,13 @@ def agree(device: Device, points: str, confirmed: str = "") -> None:
 
 @action(Target.DRAFT)
 def discard(device: Device) -> None:
+    """Of a photo that showed no table, only that photo goes."""
     draft = device.draft
+    if draft.deal.is_refused and draft.has_earlier_table:
+        with device.editing() as (_, draft):
+            while draft.deal.is_refused or draft.deal.is_blank:
+                draft.undo()
+        return
     if drafts.load(device.connection, draft.id) and opening.discard(device, draft):
         device.tell("discarded")
     device.state.page = "sheet" if draft.is_correction else "play"

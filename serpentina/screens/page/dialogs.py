@@ -2,11 +2,9 @@
 
 from typing import Any, get_args
 
-from scoring import Runs
 from scoring.errors import InputError
 from serpentina.screens.history import bin
-from serpentina.screens.match import changes, edits, sheet
-from serpentina.screens.match.chart import chart_of
+from serpentina.screens.match import changes, edits, sharing
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, change_in
 from serpentina.storage import listings, matches, players
@@ -46,10 +44,9 @@ def _own_facts(device: Device, dialog: Dialog, match: Match | None, words: Words
     match dialog.kind:
         case "new_match":
             draft = device.draft_on_screen()
-            runs = draft.deal.runs if draft else match.runs if match else Runs.SHEET
             offered = listings.under_way(connection, MATCHES_OFFERED) if draft else []
             names = players.latest(connection, PLAYERS_OFFERED)
-            return {"players": names, "runs": runs, "offered": offered}
+            return {"players": names, "runs": device.house_rule, "offered": offered}
         case "practice":
             return {"former": device.state.games.get("practice")}
         case "same_players":
@@ -59,7 +56,7 @@ def _own_facts(device: Device, dialog: Dialog, match: Match | None, words: Words
             others = set(players.latest(connection, PLAYERS_TO_MERGE)) - {version.player}
             return {"players": sorted(others, key=str.casefold)}
         case "share" if match:
-            return {"text": sheet.as_text(match, words), "chart": chart_of(match.standing)}
+            return sharing.facts(match, words)
         case "erase":
             return {"erased": bin.chosen(device, dialog.item)}
     return {}

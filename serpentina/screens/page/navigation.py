@@ -8,7 +8,6 @@ from serpentina.storage import devices
 from serpentina.storage.devices import DialogKind, Page
 from serpentina.storage.draft import Draft
 from serpentina.storage.editor import Editor
-from serpentina.words import Language
 
 
 @action(Target.NOTHING)
@@ -16,20 +15,18 @@ def go(
     device: Device, page: Page, match: str | None = None, player: str | None = None, pages: int = 1
 ) -> None:
     """Changes only the device's state in memory, so that `follow` can use it while drawing."""
-    state = device.state
-    if not (state.editor.rank or state.editor.suit):
-        state.editor.select(None)
+    state, notice = device.state, device.former_notice
+    state.notice = notice if notice and notice.tone in ("report", "warning") else None
+    state.editor.select(None)
     state.page, state.viewed, state.player = page, match, player
     state.dialog, state.listed_pages = None, pages
 
 
 def follow(device: Device, route: Tap) -> None:
     """Draws a change of tab without storing it, so tabs work even when the storage is full."""
-    if route.fields.get("do") == "go" and not devices.was_delivered(
-        device.connection, route.message.id
-    ):
-        device.version, notice = route.message.version, device.state.notice
-        device.state.notice = notice if notice and notice.tone in ("report", "warning") else None
+    is_stored = devices.was_delivered(device.connection, route.message.id)
+    if route.fields.get("do") == "go" and not is_stored:
+        device.version = route.message.version
         run_action(device, route.fields)
         device.note_what_was_seen()
 
@@ -47,11 +44,6 @@ def ask(
 
 
 @action(Target.NOTHING)
-def speak(device: Device, language: Language) -> None:
-    device.state.language = language
-
-
-@action(Target.NOTHING)
 def dismiss(device: Device) -> None:
     device.state.notice = None
 
@@ -65,11 +57,6 @@ def back(device: Device) -> None:
         state.dialog = None
     elif editor.choosing_corner:
         editor.choosing_corner = False
-    elif draft and editor.half_entered(draft):
-        with device.editing() as (editor, draft):
-            editor.finish_card(draft)
-        if not editor.displaced:
-            editor.select(None)
     elif editor.selected is not None or editor.reviewing:
         editor.select(None)
     elif state.game and state.game.reviewing:
@@ -77,8 +64,10 @@ def back(device: Device) -> None:
     elif state.game and (origin := state.game.origin):
         del state.games[state.page]
         state.page = origin.page
-    elif state.page in ("deal", "review"):
+    elif state.page == "deal" or (state.page == "review" and state.viewed):
         state.page = "sheet"
+    elif state.page == "phone":
+        state.page = "settings"
     else:
         from_list = state.page in ("player", "bin") or (
             state.page == "sheet" and state.viewed not in (None, state.match)

@@ -31,7 +31,7 @@ from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 from serpentina.words import Language, Words
 
-MATCHES_OFFERED = 6
+MATCHES_OFFERED = 4
 
 
 class HostContext(NamedTuple):
@@ -128,7 +128,7 @@ def _page(
         return "game", {"game": game}
     if draft:
         view = DealView(device, draft, match)
-        if rescue.is_refused(draft) and view.photo:
+        if draft.deal.is_refused and view.photo:
             layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
             return "rescue", {"view": view, "layouts": layouts, "cause": rescue.cause(draft)}
         if view.editor.reviewing and view.table:
@@ -142,22 +142,25 @@ def _page(
             return "sheet", sheet.sheet_facts(device, match)
         case "review" if match:
             return "match_review", {"review": MatchReview(reviewed, match.names, match)}
-        case "sheet" | "review":
-            return "no_sheet", {"offered": listings.under_way(connection, MATCHES_OFFERED)}
         case "matches" | "player":
             return "matches", history.overview_facts(device)
         case "bin":
             return "bin", bin.bin_facts(device)
         case "rules":
             return "rules", rules.rules_facts()
+        case "settings":
+            return "settings", {
+                "context": context,
+                "runs": device.house_rule,
+                **rules.rules_facts(),
+            }
         case "phone":
             codes = [qr_code(link) for link in context.links]
             return "phone", {"context": context, "codes": codes}
     is_live = bool(match and not match.is_over)
-    return "play", {
-        "live": is_live,
-        "offered": [] if is_live else listings.under_way(connection, MATCHES_OFFERED),
-        "reminds": not is_live and context.reminds_of_backups and is_backup_due(device),
-        "unsettled": sheet.unsettled(device, match) if match else [],
-        "conflict": match and conflict_in(connection, match),
-    }
+    reminds = not is_live and context.reminds_of_backups and is_backup_due(device)
+    facts: dict[str, Any] = {"reminds": reminds}
+    if not match:
+        return "start", facts | {"offered": listings.under_way(connection, MATCHES_OFFERED)}
+    conflict = conflict_in(connection, match)
+    return "play", facts | {"unsettled": sheet.unsettled(device, match), "conflict": conflict}

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from scoring import Rank, Runs, Suit
 from scoring.match import director_of
 from scoring.match_review import player_in
+from scoring.notation import WORKED_EXAMPLE
 from scoring.play import CORNERS, Role
 from scoring.table import CELLS
 from serpentina.screens.practice.snake import snake_of
@@ -31,6 +32,7 @@ TEMPLATES.globals.update(
     CELLS=CELLS,
     CORNERS=list(map(CELLS.index, CORNERS)),
     LANGUAGES=list(Language),
+    EXAMPLE=WORKED_EXAMPLE,
     ROLES=list(Role),
     STRENGTHS=list(Strength),
     RANKS=list(Rank),

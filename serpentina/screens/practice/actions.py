@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from scoring import Card, Rank, Runs, Suit
+from scoring import Card, Rank, Suit
 from scoring.play import Role
 from serpentina.screens.page.navigation import go
 from serpentina.screens.practice import lesson
@@ -35,9 +35,11 @@ def lesson_back(device: Device) -> None:
 
 @action(Target.NOTHING)
 def practise(
-    device: Device, length: Literal["deal", "match"], role: Role, strength: Strength, runs: Runs
+    device: Device, length: Literal["deal", "match"], role: Role, strength: Strength
 ) -> None:
-    game = device.state.games["practice"] = Practice([], runs, strength, length == "match")
+    game = device.state.games["practice"] = Practice(
+        [], device.house_rule, strength, length == "match"
+    )
     game.deal_next(role)
     go(device, "practice")
 
@@ -85,7 +87,7 @@ def next_deal(device: Device) -> None:
     """The match's next deal or, when the game is over, a single deal with the roles swapped."""
     game = device.game
     if game.is_over:
-        practise(device, "deal", game.deal.role.other, game.strength, game.runs)
+        practise(device, "deal", game.deal.role.other, game.strength)
     elif game.deal.is_over:
         game.deal_next(game.deals[0].role)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
+from scoring import Card, Suit
 from scoring.errors import InputError
 from scoring.play import CORNERS, ROLES
 from scoring.table import CELLS, Cell
@@ -21,10 +22,24 @@ from serpentina.storage.practice import Origin, Practice, PracticeDeal, ReviewPa
 
 @action(Target.DRAFT)
 def show_review(device: Device) -> None:
-    with device.editing() as (editor, draft):
-        editor.finish_card(draft)
-        editor.select(None)
-        editor.reviewing, editor.choosing_corner = True, False
+    editor = device.editor_of(device.draft)
+    editor.select(None)
+    editor.reviewing, editor.choosing_corner = True, False
+
+
+@action(Target.DRAFT)
+def give_suit(device: Device, suit: Suit) -> None:
+    """To the first card that lacks one. A recorded deal is saved with the last, unasked."""
+    with device.editing() as (_, draft):
+        before, cell = draft.deal, next(iter(draft.deal.without_suit), None)
+        card = None if cell is None else before.cards[cell]
+        if cell is None or not card or Card(card.rank, suit) in before.cards:
+            return
+        draft.change(before.with_card(cell, Card(card.rank, suit)))
+    if draft.is_correction and not draft.deal.without_suit:
+        match = device.target
+        if (number := match.number_of(before.id)) and match.deal(number).says_the_same_as(before):
+            device.save(match.with_deal_replaced(number, draft.deal))
 
 
 @action(Target.MATCH)

@@ -61,7 +61,7 @@ def of_game(game: Practice) -> list[Reviewed]:
 
 def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> list[Reviewed]:
     deal = draft.deal
-    if not (table := deal.table):
+    if not (table := deal.table) or not table.has_suits:
         return []
     number = (match.number_of(deal.id) or match.next_number) if match else 1
     tables, given = _tables_and_starts(match) if match else ({}, {})
@@ -76,7 +76,9 @@ def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> lis
 
 def _tables_and_starts(match: Match) -> tuple[dict[int, Table], dict[int, Cell]]:
     counted = dict(enumerate(match.deals[: match.standing.played], 1))
-    tables = {number: table for number, deal in counted.items() if (table := deal.table)}
+    tables = {
+        at: deal.table for at, deal in counted.items() if deal.table and not deal.without_suit
+    }
     return tables, {number: start for number in tables if (start := counted[number].start)}
 
 

@@ -68,7 +68,8 @@ class MatchReview:
         self.has_revokes = any(one.revokes for one in found.values())
         recorded = dict(enumerate(match.deals[: match.standing.played], 1)) if match else {}
         left_out = {at: deal for at, deal in recorded.items() if at not in found}
-        self.to_ask = [number for number, deal in left_out.items() if deal.table]
+        self.without_suits = [number for number, deal in left_out.items() if deal.without_suit]
+        self.to_ask = [at for at, deal in left_out.items() if deal.table and not deal.without_suit]
         self.without_cards = [number for number, deal in left_out.items() if not deal.table]
         self.agreed = [
             at for at in recorded if at in found and recorded[at].points != found[at].total

@@ -6,9 +6,10 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
 
+from scoring import Runs
 from scoring.errors import InputError
 from serpentina.screens.errors import ScreenProblem
-from serpentina.storage import devices, drafts, matches
+from serpentina.storage import devices, drafts, listings, matches
 from serpentina.storage.devices import Dialog, DialogKind, Facts, Notice, ScreenVersion, Tone
 from serpentina.storage.draft import Draft
 from serpentina.storage.editor import Editor
@@ -52,6 +53,12 @@ class Device:
         if game := self.state.game:
             return game
         raise InputError(ScreenProblem.BOARD_CHANGED)
+
+    @property
+    def house_rule(self) -> Runs:
+        """Until it is chosen on this phone, it is the rule of the latest match."""
+        latest = (one.match.runs for one in listings.latest(self.connection, 1))
+        return self.state.runs or next(latest, Runs.SHEET)
 
     def require(self, match_id: str | None) -> Match:
         if (match := matches.load(self.connection, match_id)) and not match.deleted:

@@ -96,4 +96,4 @@ def _send_button(result: PhotoResult, deal: Deal, context: PageContext) -> None:
 
 
 def _coloured(cards: Iterable[Card]) -> str:
-    return " ".join(f":red[{card.pretty}]" if card.suit.is_red else card.pretty for card in cards)
+    return " ".join(f":red[{card.pretty}]" if card.is_red else card.pretty for card in cards)

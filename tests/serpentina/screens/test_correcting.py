@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 from scoring import Rank, parse_card
 from serpentina.screens.deal.scans import other_ranks
 from tests.serpentina.phones import naming, stored_photos
-from tests.tables import EXAMPLE, EXAMPLE_CARDS, REVOKED
+from tests.tables import EXAMPLE_CARDS, REVOKED
 from vision import SeenCard
 
 
@@ -35,33 +37,85 @@ def test_a_doubt_moves_with_its_card(phone):
     assert phone.record().points == []
 
 
-@pytest.mark.parametrize("order", [("rank", "suit"), ("suit", "rank")])
-def test_twelve_cards_can_be_tapped_in_from_one_screen(phone, order):
-    version = phone.do("tap_in").page.version
+def test_twelve_taps_from_one_screen_enter_a_deal_and_invent_no_suit(phone):
+    version = phone.start().do("tap_in").page.version
     for card in EXAMPLE_CARDS:
-        for half in order:
-            phone.send({"do": "press", half: naming(card)[half]}, version)
-    assert (phone.cards, phone.state.editor.selected) == (EXAMPLE_CARDS, None)
+        phone.send({"do": "press", "rank": naming(card)["rank"]}, version)
+    assert str(phone.tap("Record 14").match.deal(1).table) == "5 J 2 8 8 8 / 5 2 4 3 5 K"
+
+
+def test_a_fifth_card_of_one_rank_is_refused(phone):
+    phone.do("tap_in")
+    for _ in range(5):
+        phone.do("press", rank="8")
+    assert "four cards of each rank, but 8 is there 5 times" in phone.text
+    assert phone.cards[:5] == ["8", "8", "8", "8", None]
 
 
 @pytest.mark.parametrize(
-    ("key", "card"), [({"rank": "4"}, "4D"), ({"suit": "S"}, "JS")], ids=["rank", "suit"]
+    ("keys", "card"),
+    [
+        ([{"rank": "4"}], "4D"),
+        ([{"suit": "S"}], "JS"),
+        ([{"rank": "8"}], "8"),  # The 8♦ lies elsewhere.
+        ([{"rank": "8"}, {"suit": "C"}], "8C"),
+    ],
 )
-@pytest.mark.parametrize("leave", [{"do": "back"}, {"do": "select", "cell": 0}])
-def test_half_a_card_changes_that_half(phone, key, card, leave):
-    phone.photograph().do("select", cell=1).do("press", **key)
-    assert f'data-card="{card}" data-place="1"' in phone.html
-    assert phone.send(leave, phone.page.version).cards == ["5H", card, *EXAMPLE_CARDS[2:]]
+def test_a_rank_or_a_suit_changes_only_that_card(phone, keys, card):
+    phone.photograph().do("select", cell=1)
+    for key in keys:
+        if phone.state.editor.selected is None:
+            phone.do("select", cell=1)
+        phone.do("press", **key)
+    assert phone.cards == ["5H", card, *EXAMPLE_CARDS[2:]]
 
 
-def test_a_card_on_the_way_to_another_displaces_nothing(phone):
-    phone.photograph().do("select", cell=1).do("press", rank="8").do("press", suit="C")
-    assert phone.cards == ["5H", "8C", *EXAMPLE_CARDS[2:]]
+def test_a_suit_that_makes_a_card_that_lies_elsewhere_moves_it(phone):
+    text = phone.photograph().do("select", cell=3).do("press", suit="H").text
+    assert "has moved. What lies here?" in text
 
 
-def test_half_a_card_that_lies_elsewhere_moves_only_when_it_is_finished(phone):
-    assert "missing" not in phone.photograph().do("select", cell=3).do("press", suit="H").text
-    assert "has moved. What lies here?" in phone.do("back").text
+def typing(phone, text):
+    """Key by key, as the page sends it. A line break is Enter."""
+    version = phone.page.version
+    for line in text.split("\n"):
+        for end in range(1, len(line) + 1):
+            phone.send({"do": "type_cards", "text": line[:end]}, version)
+        phone.send({"do": "type_cards", "text": line, "is_finished": True}, version)
+    return phone
+
+
+@pytest.mark.parametrize("gap", [" ", "\n", ", "])
+def test_cards_typed_into_the_board_keep_their_own_suits(phone, gap):
+    cards = "9h 2s 7d kc 4h 6s 3d qc 8h as jd 5c".split()
+    assert typing(phone.do("tap_in"), gap.join(cards)).cards == list(map(str.upper, cards))
+    assert (phone.state.editor.selected, phone.state.notice) == (None, None)
+
+
+def test_the_board_takes_words_and_ranks_and_undo_takes_back_the_whole_text(phone):
+    typing(phone.photograph().do("select", cell=1), "dečko herc, pik dama 10")
+    assert phone.cards == ["5H", "JH", "QS", "10", *EXAMPLE_CARDS[4:]]
+    assert phone.do("undo").cards == EXAMPLE_CARDS
+
+
+def test_a_whole_table_replaces_the_board_from_any_cell(phone):
+    phone.photograph().do("select", cell=7)
+    phone.do("type_cards", text=REVOKED.replace(" / ", "\r\n"), is_finished=True)
+    assert str(phone.draft.deal.table) == REVOKED
+
+
+@pytest.mark.parametrize(
+    ("text", "told", "placed"),
+    [
+        ("5h <b> 2c", "“<b>” is not a card", 1),
+        ("5h 2c 5h", "Given more often: 5H", 2),
+        ("5 J 2 8 8 / 8 5 2 4 3 5 K", "row 1 has 5", 0),
+        ("5 J 2 8 8 8 5 2 4 3 5 K 9", "this one has 13", 0),
+    ],
+)
+def test_a_typing_mistake_is_named_and_places_no_doubtful_card(phone, text, told, placed):
+    assert told in typing(phone.do("tap_in"), text).text
+    assert 12 - phone.cards.count(None) == placed
 
 
 def test_undo_after_a_retake_brings_the_corrected_table_back_with_its_photo(phone, database):
@@ -94,12 +148,6 @@ def test_a_dropped_photo_stays_dropped(phone, arrives_first, is_retake):
     assert ((draft := arrive().draft) and draft.deal) == before
 
 
-def test_a_mistyped_table_keeps_the_dialog_open_and_names_the_mistake(phone):
-    phone.do("ask", dialog="type").do("type_in", text=EXAMPLE.replace("JD", "<b>"))
-    assert phone.state.dialog.kind == "type"
-    assert "“<b>” is not a card" in phone.text
-
-
 def test_a_doubt_that_could_change_the_score_blocks_until_confirmed(phone):
     phone.start().photograph(doubts={3: "9S"})
     assert "14? not certain yet" in phone.text
@@ -128,9 +176,19 @@ def test_which_other_ranks_a_reading_leaves_open(confidence, rivals, ranks):
     assert other_ranks(SeenCard(parse_card("9H"), confidence, runners_up, ())) == ranks
 
 
-def test_another_reading_is_mentioned_and_can_be_chosen(phone):
-    assert "Every run: 18 points." in phone.photograph().text
-    assert phone.do("count_as", runs="every").draft.deal.points == 18
+def test_other_rules_totals_are_shown_only_on_request(phone):
+    before, _, folded = phone.photograph().html.partition("<details")
+    assert ("Every run" in before, "Every run</span><b>18" in folded) == (False, True)
+
+
+def test_a_scored_deal_is_counted_up_and_outlined(phone):
+    assert "+2 2 Pair 8 8 +2 4 Pair 8 8 +2 6 Run of 4 2 3 4 5 +4 10" in phone.photograph().text
+    left_pair, *others = re.findall(r'style="--step: \d" d="(.*?)"', phone.html)
+    xs, ys = zip(
+        *(map(float, point.split()) for point in re.split("[ML]", left_pair)[1:]), strict=True
+    )
+    assert [round(edge) for edge in (min(xs), max(xs), min(ys), max(ys))] == [0, 1, 0, 2]
+    assert len(others) == 4
 
 
 def test_a_photo_is_kept_only_while_something_can_show_it(phone, database):

@@ -28,7 +28,11 @@ def test_a_deal_moves(phone):
 
 @pytest.mark.parametrize(
     "taps",
-    [("Points only",), ("Score", "Insert a forgotten"), ("Score", "+4", "Agree on other")],
+    [
+        ("Without the", "Points only"),
+        ("Score", "Insert a forgotten"),
+        ("Score", "+4", "Agree on other"),
+    ],
     ids=["record", "insert", "agree"],
 )
 def test_every_field_for_points_asks_about_an_unlikely_number(phone, taps):

@@ -51,3 +51,11 @@ def test_cards_in_no_rows_are_placed_one_tap_each_and_keep_their_doubts(phone):
     for stray in range(12):
         phone.send({"do": "place_stray", "stray": stray}, version)
     assert (phone.cards, phone.draft.deal.open_doubts) == (EXAMPLE_CARDS, [3])
+
+
+@pytest.mark.parametrize("button", ["Go back to the earlier table", "Discard"])
+def test_after_refused_photos_one_tap_reaches_the_last_good_table(phone, button):
+    good = phone.start().photograph().choose(3, "9S").draft.deal
+    for _ in range(2):
+        phone.photograph(NO_LEFT_END)
+    assert phone.tap(button).draft.deal == good

@@ -154,7 +154,35 @@ def test_a_finished_match_can_be_shared_as_text(phone):
     assert "Serpentina: Ana 21 : 20 Boris Ana wins Ana: 6 + 5 + 5 + 5 Boris: 5 + 5 + 5 + 5" in text
 
 
-def test_a_new_match_shows_its_rule_for_runs(phone):
-    phone.start(runs="straight").do("end_match")
-    assert re.search(r"<details open>.*value=.straight. checked", phone.tap("Start a").html, re.S)
-    assert "Runs in this match: Straight runs only." in phone.tap("Cancel", "Rematch").text
+def test_the_house_rule_is_chosen_once_and_a_new_match_shows_it(phone, other_phone):
+    assert "18 points" in phone.photograph().tap("Settings", "Every run", "Back").text
+    assert "Runs: Every run" in phone.tap("Start a match with it").text
+    assert phone.start().tap("Score", "Back", "Settings", "Straight runs").points == [18]
+    assert "Runs: Straight runs only" in phone.do("end_match").tap("Back", "Rematch").text
+    assert other_phone.start("Cveta", "Dado").match.runs == "straight"
+
+
+def test_the_confirmation_has_undo(phone):
+    assert "Record 14 for Boris" in phone.start().enter(3).photograph().record().tap("Undo").text
+
+
+@pytest.mark.parametrize("opener", ["first", "second"])
+@pytest.mark.parametrize("page", ["play", "sheet", "review"])
+def test_a_pair_keeps_its_sides_whoever_directs_first(phone, opener, page):
+    phone.start(opener=opener).photograph().do("set_start", cell=0).record().do("go", page=page)
+    named = re.findall(
+        r'side-(\d)[^>]*>\s*(?:<b class="sum">.*?|<bdi>)?(Ana|Boris)', phone.html, re.S
+    )
+    assert set(named) == {("0", "Ana"), ("1", "Boris")}
+
+
+def test_the_winners_screen_is_the_result_and_what_comes_next(phone):
+    phone.start().enter(*range(7)).photograph().record().do("dismiss")
+    labels = [offer.label.strip() for offer in phone.page.offers]
+    assert labels[2:-3] == ["Rematch", "Review", "Share", "Close the match"]
+    assert "Start a match" in phone.tap("Close the match").text
+
+
+def test_right_to_left_names_keep_their_scores_in_shared_text(phone):
+    text = phone.start("שרה", "דוד").enter(6, *TIED[1:]).tap("Share").text
+    assert "\u2068דוד\u2069 20 : 21 \u200e\u2068שרה\u2069" in text

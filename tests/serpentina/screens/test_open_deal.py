@@ -33,7 +33,7 @@ def test_a_recorded_table_never_reopens_on_a_phone_that_nobody_touches(a, b, cha
     assert "Record 14" in b.text
     change(a.record().enter(4))
     assert b.draft is None
-    assert b.text.startswith(f"{a.match.standing.totals[0]} Ana")
+    assert "{} Ana".format(*a.match.standing.totals) in b.text
 
 
 def test_an_undone_deal_waits_while_a_forgotten_one_is_inserted(a):
@@ -82,7 +82,7 @@ def test_record_tapped_again_gives_one_deal_and_a_plain_confirmation(a, b, secon
     [("9", [9], "Deal 1: 9 points for Ana"), ("140", [], "140 is far more than")],
 )
 def test_a_second_tap_answers_no_question_that_was_not_shown(a, points, sheet, told):
-    a.tap("Points only")
+    a.tap("Without the", "Points only")
     for tap in [a.hold("Record", points=points) for _ in range(2)]:
         tap()
     assert (a.points, told in a.text) == (sheet, True)
@@ -112,14 +112,14 @@ def test_the_same_table_from_a_second_phone_is_no_news(a, b):
 
 
 def test_an_empty_board_on_one_phone_leaves_the_camera_to_the_other(a, b):
-    a.tap("Tap in the cards")
+    a.tap("Without the", "Enter the cards")
     assert "Photograph the table" in b.text
     b.photograph()
     assert "Record 14" in a.text
 
 
 def test_points_from_an_open_dialog_do_not_lose_a_photo_that_came_meanwhile(a, b):
-    record = a.tap("Points only").hold("Record", points="5")
+    record = a.tap("Without the", "Points only").hold("Record", points="5")
     b.photograph()
     assert record().points == [5]
     assert b.tap("Another table came for deal 1", "Replace with 14").points == [14]

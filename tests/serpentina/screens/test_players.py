@@ -19,8 +19,8 @@ def page_of(phone, name):
 def test_two_taps_on_names_start_a_match(evening, other_phone):
     other_phone.tap("Start a match")
     for name in ("Cveta", "Boris"):
-        other_phone.do("pick_player", name=name, runs="every")
-    assert (other_phone.match.names, other_phone.match.runs) == (("Cveta", "Boris"), "every")
+        other_phone.do("pick_player", name=name)
+    assert other_phone.match.names == ("Cveta", "Boris")
 
 
 def test_tonights_standings_cover_all_tables_and_only_tonight(evening, wait):

@@ -18,7 +18,7 @@ EARLY_REVOKE = "9S 4H 10S 4S KS 8H / 6D 9H 9D 2D 5C QH"
 
 
 def typed(phone, table):
-    return phone.do("type_in", text=str(table))
+    return phone.do("paste_table", text=str(table))
 
 
 def test_the_corner_is_asked_for_only_when_nothing_points_to_one(phone):
@@ -82,7 +82,7 @@ def test_a_match_is_reviewed_in_one_tap_and_a_play_tried_again(phone):
     for table in (CLEAR[0], CLEAR[1], *UNCLEAR[:5]):
         typed(phone, table).record()
     match = phone.enter(99).enter(99).match
-    text = phone.tap("Review the match").text
+    text = phone.tap("Review").text
     assert "Where did" not in text
     assert "only points: 8" in text
     assert text.count("Try again") == 6
@@ -104,3 +104,18 @@ def test_the_match_review_asks_for_one_corner_and_guesses_the_rest(phone):
         typed(phone, table).record()
     assert "Where did deal 1 begin" in phone.tap("Score", "Review the match").text
     assert "Where did" not in phone.do("set_start_of", number="1", cell="0").text
+
+
+def test_a_review_asks_for_the_suits_when_it_needs_them(phone, other_phone):
+    phone.start().do("paste_table", text="5 J 2 8 8 8 / 5 2 4 3 5 K").record()
+    other_phone.join(phone)
+    phone.do("go", page="review", match=phone.match.id).tap("Add the suits of deal 1")
+    for card in EXAMPLE.replace("/", "").split():
+        assert "Which suit is the marked card?" in phone.text
+        if card == "8D":  # The 8♠ is taken.
+            assert phone.do("give_suit", suit="S").cards[4] == "8"
+        phone.do("give_suit", suit=card[-1])
+    assert "14 scored, par 8" in phone.do("set_start", cell=0).text
+    assert str(phone.match.deal(1).table) == EXAMPLE
+    assert "was changed" not in other_phone.text
+    assert "The bin is empty" in phone.open_bin().text

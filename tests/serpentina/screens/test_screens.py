@@ -12,7 +12,7 @@ from serpentina import screens
 from serpentina.screens.actions import ACTIONS
 from serpentina.words import Language
 from tests.serpentina.phones import Phone, all_matches
-from tests.tables import EXAMPLE, REVOKED, WRAPAROUND
+from tests.tables import EXAMPLE, REVOKED
 
 NAMES = ["<b>x</b>", '"><i onclick=x>', "{name}", "Милица"]
 FOLDER = Path(screens.__file__).parent
@@ -27,6 +27,13 @@ def test_templates_and_scripts_name_every_action_and_no_other():
     assert set(re.findall(r'(?:\bdo=|action=|\bdo: )"(\w+)"', source)) == set(ACTIONS)
 
 
+def test_no_template_line_passes_120_characters():
+    files = list(FOLDER.parent.rglob("*.html"))
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    assert len(files) > 30
+    assert [line for line in lines if len(line) > 120] == []
+
+
 def test_the_screens_load_no_host():
     script = "import sys, serpentina.screens; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
@@ -35,12 +42,12 @@ def test_the_screens_load_no_host():
 
 
 def test_drawing_and_changing_tabs_write_nothing(phone, other_phone, database):
-    other_phone.join(phone.start().enter(3).photograph().do("select", cell=1).do("press", rank="4"))
+    other_phone.join(phone.start().enter(3).photograph().do("select", cell=1))
     before = database.path.read_bytes()
     for one in (phone, other_phone):
         assert "+3" in one.tap("Score").text
         assert "The bin is empty" in one.tap("Matches", "Bin").text
-    assert "Row 1, card 2" in phone.tap("Play").text
+    assert "Record 14" in phone.tap("Play").text
     assert database.path.read_bytes() == before
 
 
@@ -64,10 +71,8 @@ def filled_in(fields, chance):
     first, second = chance.sample(NAMES, 2)
     runs = chance.choice(["sheet", "every"])
     typed = {
-        "start_match": {"first": first, "second": second, "runs": runs},
+        "start_match": {"first": first, "second": second},
         "change_match": {"first": first, "second": second, "runs": runs},
-        "pick_player": {"runs": runs},
-        "type_in": {"text": chance.choice([EXAMPLE, WRAPAROUND, "nonsense"])},
         "rename_player": {"name": first},
         "merge_players": {"into": first},
     }

@@ -59,8 +59,13 @@ def test_two_undos_take_one_deal(a, b, confirm):
 
 
 def test_points_for_one_deal_do_not_become_the_next(a, b, confirm):
-    a.enter(1, 2, 3, 4).tap("Points only")
-    confirm(b.tap("Points only"), "Record", lambda: a.tap("Record", points="11"), points="11")
+    a.enter(1, 2, 3, 4).tap("Without the", "Points only")
+    confirm(
+        b.tap("Without the", "Points only"),
+        "Record",
+        lambda: a.tap("Record", points="11"),
+        points="11",
+    )
     assert a.points == [1, 2, 3, 4, 11]
     assert "Deal 5 was recorded: 11 points for Ana" in b.text
 

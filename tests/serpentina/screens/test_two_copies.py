@@ -122,7 +122,7 @@ def test_a_changed_sent_match_is_refused(here, new_phone, harm, told):
 
 
 def test_a_backup_has_the_games_against_the_app(here, new_phone):
-    game = here.do("practise", length="match", role="director", strength="easy", runs="sheet")
+    game = here.do("practise", length="match", role="director", strength="easy")
     assert "Games against the app restored: 1" in take_from(here, new_phone).text
     assert new_phone.state.games == game.state.games
 

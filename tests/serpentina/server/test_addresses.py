@@ -73,4 +73,5 @@ def test_the_terminal_has_a_code_for_each_real_address(tmp_path, monkeypatch, ca
 def test_the_phone_tab_has_a_code_for_each_link(phone):
     phone.do("go", page="phone")
     context = HostContext(links=("http://a/play", "http://b/play"))
+    phone.store_route()
     assert Screens(phone.database).draw(phone.device, context).html.count('class="qr"') == 2

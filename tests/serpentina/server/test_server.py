@@ -140,7 +140,7 @@ def test_without_onnx_runtime_the_app_says_why_and_takes_typed_cards(tmp_path):
         assert "did not load (DLL load failed)" in phone.text
         tap = {
             "message": {"id": "typed"},
-            "fields": {"do": "type_in", "text": " ".join(EXAMPLE_CARDS)},
+            "fields": {"do": "paste_table", "text": " ".join(EXAMPLE_CARDS)},
         }
         headers = {
             "Cookie": f"serpentina_device={phone.device}",

@@ -16,7 +16,8 @@ export class DoubleTaps {
       const root = /** @type {ShadowRoot} */ (target.getRootNode());
       const hasGone = !last.target.isConnected || !last.target.contains(root.elementFromPoint(x, y));
       const isNear = Math.hypot(event.clientX - x, event.clientY - y) < FINGER_PIXELS;
-      if (target === last.target || (hasGone && isNear)) return true;
+      const isRepeatable = target.matches(".ranks *, [data-do=give_suit]"); // Two eights often lie side by side.
+      if ((target === last.target && !isRepeatable) || (hasGone && isNear)) return true;
     }
     this.#last = { event, target };
     return false;

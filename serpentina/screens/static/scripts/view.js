@@ -2,12 +2,15 @@
 
 import { BackButton } from "./back-button.js";
 import { DoubleTaps } from "./double-taps.js";
-import { Focus, handleEditorKey } from "./keyboard.js";
+import { Focus } from "./focus.js";
 import { morphChildren } from "./morph.js";
 import { Outbox } from "./outbox.js";
 import { pendingPhoto } from "./pending-photo.js";
 import { shareFile, sharePicture, shareText } from "./sharing.js";
+import { Sound } from "./sound.js";
+import { handleTyping } from "./typing.js";
 import { Uploads } from "./uploads.js";
+import { WakeLock } from "./wake-lock.js";
 import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 
 /** @import { Host, Screen } from "./host.js" */
@@ -15,7 +18,7 @@ import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 const STYLES = ["base", "cards", "screens", "games", "layouts"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
-const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "version", "with"];
+const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "place", "version"];
 
 /** So that typing 9 over 4 gives 9. Safari drops the selection at the end of a tap. @param {Event} event */
 function selectOldValue({ target }) {
@@ -25,13 +28,19 @@ function selectOldValue({ target }) {
 export class View {
   hasWebcam = false;
   #canGoBack = false;
+  /** @type {string | null | undefined} */
+  #said;
   #doubleTaps = new DoubleTaps();
+  #sound = new Sound();
+  #wakeLock = new WakeLock();
   #backButton = new BackButton(() => this.#goBack());
   /** What was last picked, and on which screen: a photo belongs to the deal of that moment. */
   #picking = { input: "file", version: /** @type {object | null} */ (null) };
 
   /** @param {HTMLElement} parent @param {Host} host @param {Screen} screen */
   static async open(parent, host, screen) {
+    // Only this font follows the text size that is set on an iPhone. Other browsers ignore it.
+    if (matchMedia("(pointer: coarse)").matches) document.documentElement.style.font = "-apple-system-body";
     const shadow = parent.appendChild(document.createElement("div")).attachShadow({ mode: "open" });
     const loading = STYLES.map((name) => {
       const href = new URL(`../styles/${name}.css`, import.meta.url);
@@ -62,7 +71,8 @@ export class View {
     this.root.addEventListener("submit", (event) => this.#submitted(event));
     this.root.addEventListener("change", (event) => this.#picked(/** @type {HTMLInputElement} */ (event.target)));
     for (const name of ["focusin", "click"]) this.root.addEventListener(name, selectOldValue);
-    addEventListener("keydown", (event) => this.#typed(event, shadow), true);
+    addEventListener("keydown", (event) => this.#typed(event), true);
+    handleTyping(this.root, (fields) => this.outbox.send(fields, this.#versionAt()));
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#dropped(event));
     addEventListener("visibilitychange", () => this.outbox.refresh());
@@ -84,18 +94,29 @@ export class View {
   #show({ html, language, canGoBack }) {
     if (html !== null) {
       const notice = this.root.querySelector(".notices .own");
+      const main = this.root.querySelector("main");
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
       this.focus.preserveAcross(() => {
         morphChildren(this.#find(".screen"), fresh.content);
         this.#updateInert();
       });
-      if (!notice?.isConnected) this.root.querySelector(".notices .own")?.scrollIntoView({ block: "nearest" });
+      if (!main?.isConnected) this.#find(".frame").scrollTop = 0; // With large text, the whole frame scrolls.
+      if (!notice?.isConnected) this.#announce(language);
+      this.#wakeLock.keep(Boolean(this.root.querySelector("[data-awake]")));
       this.root.removeAttribute("data-copied");
       this.#light(null);
     }
     document.documentElement.lang = language;
     this.#canGoBack = canGoBack;
     if (!this.outbox.waiting.length) this.#backButton.follow(canGoBack);
+  }
+
+  /** @param {string} language */
+  #announce(language) {
+    this.root.querySelector(".notices .own")?.scrollIntoView({ block: "nearest" });
+    const text = this.root.querySelector("[data-sound] [data-say]")?.getAttribute("data-say");
+    if (text && text !== this.#said) this.#sound.say(text, language);
+    this.#said = text;
   }
 
   #showDelivery() {
@@ -126,6 +147,7 @@ export class View {
     const target = /** @type {HTMLElement | null} */ (touched.closest(TAPPABLE));
     if (!target || touched instanceof HTMLInputElement || target instanceof HTMLFormElement) return;
     if (this.#doubleTaps.isSecondHalf(event, target)) return event.preventDefault();
+    if (this.root.querySelector("[data-sound]")) this.#sound.unlock();
     const { pick, local, light } = target.dataset;
     if (pick) this.#pick(pick);
     else if (local) this.#local[local](target);
@@ -194,20 +216,16 @@ export class View {
     this.#report(form, Object.fromEntries(new FormData(form)));
   }
 
-  /** @param {KeyboardEvent} event @param {ShadowRoot} shadow */
-  #typed(event, shadow) {
+  /** @param {KeyboardEvent} event */
+  #typed(event) {
     if (event.repeat && event.key === "Enter") event.preventDefault();
     else if (event.key === "Escape") this.#goBack();
-    else handleEditorKey(event, shadow, (key, fields) => this.#report(key, fields));
   }
 
   /** @param {HTMLElement} element */
   #report(element, typed = {}) {
-    const { echo, with: field } = element.dataset;
     const given = Object.entries(element.dataset).filter(([name]) => !OWN_ATTRIBUTES.includes(name));
-    const form = element.closest("form");
-    const beside = field && form ? { [field]: new FormData(form).get(field) } : {};
-    this.outbox.send({ ...Object.fromEntries(given), ...beside, ...typed }, this.#versionAt(element), echo);
+    this.outbox.send({ ...Object.fromEntries(given), ...typed }, this.#versionAt(element), element.dataset.echo);
   }
 
   /** @param {Element} element @returns {object} */

@@ -1,7 +1,5 @@
-// Playing by keyboard: where focus goes, and the keys of the card editor.
+// Where focus goes when the screen changes.
 
-/** @type {Record<string, number>} */
-const ARROW_STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 const FOCUS_ORDER = [
   ".overlay [autofocus]",
   ".overlay [data-focus]",
@@ -31,14 +29,18 @@ export class Focus {
   preserveAcross(change) {
     const before = this.root.activeElement;
     const wasCovered = this.#isCovered();
+    const edited = this.root.querySelector("[data-edits]")?.getAttribute("data-edits");
     change();
     const hasOpened = !wasCovered && this.#isCovered();
     if (hasOpened) this.#beforeOverlay = before;
     const now = this.root.activeElement;
     if ((isReachable(now) && now !== this.#parked) || !(this.isByKeyboard || this.#isCovered())) return;
-    const opener = wasCovered && !this.#isCovered() && !this.root.querySelector(".dock") ? [this.#beforeOverlay] : [];
+    const opener = wasCovered && !this.#isCovered() ? [this.#beforeOverlay] : [];
     const wanted = FOCUS_ORDER.flatMap((selector) => [...this.root.querySelectorAll(selector)]);
-    const next = [...opener, ...wanted].find(isReachable);
+    // Back to the edited card and not on to Record, which one Enter too many would press.
+    const hasEdited = edited && !this.root.querySelector("[data-edits]") && !this.#isCovered();
+    const card = hasEdited ? [this.root.querySelector(`.board button[data-place="${edited}"]`)] : [];
+    const next = [...card, ...opener, ...wanted].find(isReachable);
     next?.focus({ preventScroll: !this.isByKeyboard });
     this.#parked = next?.matches("main") ? next : null;
   }
@@ -52,23 +54,4 @@ export class Focus {
     this.isByKeyboard = isKeyboard;
     if (!isKeyboard) this.#parked = null;
   }
-}
-
-/**
- * @param {KeyboardEvent} event @param {ShadowRoot} root
- * @param {(key: HTMLElement, fields?: object) => void} press
- */
-export function handleEditorKey(event, root, press) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const keys = /** @type {HTMLElement[]} */ ([...root.querySelectorAll("[data-keys]")]).filter(isReachable);
-  const at = keys.indexOf(/** @type {HTMLElement} */ (root.activeElement));
-  const typed = keys.find((key) => [...String(key.dataset.keys)].includes(event.key.toLowerCase()));
-  const step = ARROW_STEPS[event.key];
-  if (typed) {
-    typed.focus();
-    press(typed);
-  } else if (at >= 0 && step) keys[Math.min(Math.max(at + step, 0), keys.length - 1)].focus();
-  else if (at >= 0 && event.key === "Enter") press(keys[at], { enter: true });
-  else return;
-  event.preventDefault();
 }
