@@ -93,10 +93,13 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
         assert stranger.request.get(address).status == 401
 
     page.set_viewport_size({"width": 900, "height": 768})  # Half of a screen.
-    label = page.get_by_role("button", name="8♠").locator("p")
-    page.wait_for_function("p => p.scrollWidth <= p.clientWidth", arg=label.element_handle())
-    label.click()
-    page.get_by_role("menuitem", name="9♠").click()
+    card = page.get_by_role("button", name="8♠")
+    is_unclipped = "p => p.parentNode.scrollWidth <= p.parentNode.clientWidth"
+    page.wait_for_function(is_unclipped, arg=card.locator("p").element_handle())
+    card.click()
+    expect(page.get_by_role("dialog").get_by_text("K♠")).to_be_in_viewport(ratio=1)
+    page.get_by_role("dialog").get_by_text("9♠").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("heading", name="12 points")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="ZIP").click()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from scoring import Card, Runs, Score, score
 from scoring.cards import DECK
-from scoring.table import CELLS, COLUMNS
+from scoring.table import COLUMNS
 from serpentina.screens import Screens
 from serpentina.server.desktop import table
 from serpentina.server.desktop.context import PageContext
@@ -40,20 +40,28 @@ def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
 
 
 def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
-    """Each card is a menu of the whole deck, with the detector's next guesses on top."""
+    """Each card opens the whole deck to choose from, with the detector's best guesses first."""
     with st.grid(COLUMNS, wrap=False, min_column_width=CARD_WIDTH, gap=GAP):
         for cell, (card, spot) in enumerate(zip(deal.cards, deal.spots, strict=True)):
             guesses = [*filter(None, [card]), *(spot.candidates if spot else ())]
-            chosen = st.menu_button(
+            # A new key after each correction closes the popover and clears its choice.
+            key = f"{result.number}-{cell}-{result.corrections}"
+            picker = st.popover(
                 _card_label(card, cell in deal.unsure),
-                list(dict.fromkeys([*guesses, *sorted(DECK)])),
-                format_func=lambda option: _coloured([option]),
                 type="secondary" if card and cell not in deal.unsure else "primary",
                 width="stretch",
-                key=f"card-{result.number}-{CELLS[cell].row + 1}-{CELLS[cell].column + 1}",
+                key=f"picker-{key}",
+            )
+            chosen = picker.pills(
+                words("photos.how_to_correct"),
+                list(dict.fromkeys([*guesses, *sorted(DECK)])),
+                format_func=lambda option: _coloured([option]),
+                label_visibility="collapsed",
+                key=f"card-{key}",
             )
             if chosen:
                 result.deal = deal.with_card(cell, chosen)
+                result.corrections += 1
                 st.rerun()
     st.caption(words("photos.how_to_correct"))
 

@@ -56,7 +56,7 @@ def drop(page, *contents, name="photo.jpg"):
 
 
 def choose(page, row, place, card):
-    page.menu_button(key=f"card-1-{row}-{place}").click(parse_card(card)).run()
+    page.pills[6 * (row - 1) + place - 1].set_value(parse_card(card)).run()
 
 
 def totals(page):
