@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from serpentina.screens import HostContext, Screens
+from serpentina.screens import Exchange, HostContext, Screens
 from serpentina.server.addresses import lan_addresses
 from serpentina.server.launch import Startup
 from serpentina.server.settings import Settings
@@ -73,4 +73,5 @@ def test_the_terminal_has_a_code_for_each_real_address(tmp_path, monkeypatch, ca
 def test_the_phone_tab_has_a_code_for_each_link(phone):
     phone.do("go", page="phone")
     context = HostContext(links=("http://a/play", "http://b/play"))
-    assert Screens(phone.database).draw(phone.device, context).html.count('class="qr"') == 2
+    screen = Screens(phone.database).answer(phone.device, Exchange([], route=phone.route), context)
+    assert screen.html.count('class="qr"') == 2

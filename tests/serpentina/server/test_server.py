@@ -68,9 +68,10 @@ def keyed(tmp_path_factory):
 def test_every_route_needs_the_key(keyed, method, path, headers):
     welcome = ask(keyed, "GET", keyed.link.removeprefix(keyed.origin))
     cookies = "; ".join(cookie.split(";")[0] for cookie in welcome.headers.get_all("Set-Cookie"))
-    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status not in (401, 403, 500)
+    refused = 403 if headers is WEBSOCKET else 401
+    assert ask(keyed, method, path, headers | {"Cookie": cookies}).status not in (refused, 500)
     for wrong in ({}, {"Cookie": "serpentina_key=\xe8"}):
-        assert ask(keyed, method, f"{path}?key=wrong", headers | wrong).status in (401, 403)
+        assert ask(keyed, method, f"{path}?key=wrong", headers | wrong).status == refused
 
 
 @pytest.mark.parametrize("header", [{"Host": "cards.test"}, {"Origin": "http://cards.test"}])
