@@ -110,6 +110,7 @@ def test_a_deal_by_keyboard_alone(join):
     expect(ana.focused).to_have_text("Points only")
 
 
+@pytest.mark.slow
 def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.start_match()
@@ -121,6 +122,7 @@ def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
         expect(ana[part]).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.slow
 def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.send(saved(example().crop((0, 0, 1520, 1500))))  # Through the fifth cards, leaving a doubt.
@@ -133,6 +135,7 @@ def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
         assert button.evaluate(LINES_OF_TEXT) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme):
     if not AXE.exists():

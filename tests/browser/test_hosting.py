@@ -15,7 +15,13 @@ from tests.pictures import example, saved
 from tests.serpentina.server.asking import phone_at
 from tests.tables import EXAMPLE_CARDS
 
-SIGN_IN = ["its own page", "its own 401", "a redirect", "a redirect to another site"]
+SIGN_IN = [
+    "its own page",
+    *(
+        pytest.param(refusal, marks=pytest.mark.slow)
+        for refusal in ("its own 401", "a redirect", "a redirect to another site")
+    ),
+]
 
 
 class Proxy(BaseHTTPRequestHandler):

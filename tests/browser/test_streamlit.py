@@ -119,7 +119,7 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
     expect(page.get_by_text("Too few face-up cards were seen")).to_be_visible()
 
 
-@pytest.mark.parametrize("by_streamlit_run", [False, True])
+@pytest.mark.parametrize("by_streamlit_run", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_the_user_s_own_streamlit_settings_do_no_harm(browser, tmp_path, by_streamlit_run):
     (home := tmp_path / "home" / ".streamlit").mkdir(parents=True)
     (home / "config.toml").write_text(USERS_OWN_SETTINGS)
