@@ -62,16 +62,21 @@ export class Uploads {
       const file = await picked;
       await probe(file);
       const photo = { file };
-      await new Promise((keepNow) => {
-        this.#deliver(photo, message, dropped, keepNow);
-        setTimeout(keepNow, KEEP_AFTER_MS);
+      const keep = async () => {
+        if (!isWaiting() || file.size > LARGEST_KEPT_BYTES) return;
+        // A copy, since the file may change on disk while the photo waits.
+        const bytes = await file.arrayBuffer();
+        if (!isWaiting()) return;
+        if (photo.file === file) photo.file = new Blob([bytes]);
+        await pendingPhoto.put({ message, bytes });
+      };
+      await new Promise((resolve, reject) => {
+        /** @type {Promise<void> | undefined} */
+        let keeping;
+        const keepOnce = () => (keeping ??= keep().then(resolve, reject));
+        this.#deliver(photo, message, dropped, keepOnce);
+        setTimeout(keepOnce, KEEP_AFTER_MS);
       });
-      if (!isWaiting() || file.size > LARGEST_KEPT_BYTES) return;
-      // A copy, since the file may change on disk while the photo waits.
-      const bytes = await file.arrayBuffer();
-      if (!isWaiting()) return;
-      pendingPhoto.put({ message, bytes });
-      if (photo.file === file) photo.file = new Blob([bytes]);
     } catch {
       if (!isWaiting()) return;
       this.drop();
@@ -148,7 +153,8 @@ export class Uploads {
           pendingPhoto.drop();
           return this.#end(kind, reason);
         }
-        onDelay?.();
+        await Promise.race([onDelay?.(), pause(RETRY_MS)]); // Stores the photo before the page says that it is kept.
+        if (dropped.aborted) return;
         photo.isBlocked = kind === "blocked"; // Its progress is then hidden, so that Reload stays in place.
         this.show(PHOTO_STEPS[kind], { reason });
         await pause(RETRY_MS);
@@ -172,7 +178,7 @@ export class Uploads {
       if (left < SHRUNK_BYTES) return;
       photo.shrinking ??= shrunk(file);
       const smaller = await photo.shrinking;
-      if (smaller.size >= left || photo.file !== file) return;
+      if (smaller.size >= Math.min(left, photo.file.size)) return;
       photo.file = smaller;
       attempt.abort();
     }, SLOW_LINK_MS);
