@@ -89,18 +89,25 @@ def _connected(
 ) -> Iterator[sqlite3.Connection]:
     with scratch.open("ab") as file:
         file.write(padding)
+    try:
+        with _connect(scratch) as connection:
+            losses.is_damaged |= _repair_schema(connection, version)
+    except _DAMAGE as error:
+        raise InputError(BackupProblem.BACKUP_DAMAGED) from error
+    with _connect(scratch) as connection:  # Anew, so that it reads the repaired schema.
+        verdict, _ = _scan(connection, "PRAGMA integrity_check(1)")
+        losses.is_damaged |= [list(row.values()) for row in verdict] != [["ok"]]
+        yield connection
+
+
+@contextmanager
+def _connect(scratch: Path) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(scratch, isolation_level=None)) as connection:
         connection.row_factory = sqlite3.Row
         # Bytes that are not UTF-8 should fail one row's checks, and not the whole query.
         connection.text_factory = _text_or_bytes
-        try:
-            # The second setting lets SQLite go on past a bad schema or a short file.
-            connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA writable_schema = ON")
-            losses.is_damaged |= _repair_schema(connection, version)
-        except _DAMAGE as error:
-            raise InputError(BackupProblem.BACKUP_DAMAGED) from error
-        verdict, _ = _scan(connection, "PRAGMA integrity_check(1)")
-        losses.is_damaged |= [list(row.values()) for row in verdict] != [["ok"]]
+        # The second setting lets SQLite go on past a bad schema or a short file.
+        connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA writable_schema = ON")
         yield connection
 
 
@@ -123,7 +130,6 @@ def _repair_schema(connection: sqlite3.Connection, version: int) -> bool:
         WHERE name = ?4 OR sql = ?1""",
         known,
     )
-    connection.executescript("PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON")
     return any(entry not in known for entry in found)
 
 
