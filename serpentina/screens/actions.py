@@ -3,6 +3,7 @@
 import serpentina.screens.deal.entering
 import serpentina.screens.deal.placing
 import serpentina.screens.history.bin
+import serpentina.screens.history.dating
 import serpentina.screens.history.players
 import serpentina.screens.history.reports
 import serpentina.screens.match.conflicts

@@ -70,4 +70,5 @@ def forget_names(connection: Connection) -> None:
     for device, state in devices.load_all(connection):
         state.notice = None
         state.player = players.known_as(connection, state.player or "")
+        state.opponent = players.known_as(connection, state.opponent or "")
         devices.save(connection, device, state)

@@ -13,6 +13,7 @@ from scoring import Runs
 from scoring.table import Cell
 from serpentina.storage import clock
 from serpentina.storage.editor import Editor
+from serpentina.storage.periods import Period
 from serpentina.storage.practice import GamePage, Practice
 
 MESSAGES_REMEMBERED = 50_000  # A page repeats a message only until it hears that it was stored.
@@ -24,7 +25,7 @@ Page = (
 SheetEdit = Literal["undo", "remove", "move", "insert", "restore"]
 DialogKind = (
     Literal["type", "points", "agree", "forgotten", "new_match", "same_players", "settings"]
-    | Literal["end", "delete", "share", "rename", "merge", "practice", "erase"]
+    | Literal["end", "delete", "share", "rename", "merge", "practice", "erase", "date"]
     | SheetEdit
 )
 Facts = dict[str, int | str]
@@ -75,6 +76,8 @@ class DeviceState:
     viewed: str | None = None  # The one whose score sheet or deal it looks at.
     deal: str | None = None
     player: str | None = None
+    opponent: str | None = None  # With one, the player's page is the pair's.
+    period: Period | None = None  # Of the standings.
     listed_pages: int = 1
     editor: Editor = field(default_factory=Editor)
     discarded: str | None = None  # The draft that this device last put in the bin.

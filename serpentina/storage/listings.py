@@ -1,22 +1,19 @@
 """Lists of matches. Each goes by an index, so that none gets slower as the matches pile up."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import timedelta
 from operator import ne
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from scoring import Table
 from scoring.errors import InputError
-from serpentina.storage import clock, matches
+from serpentina.storage import matches
 from serpentina.storage.deal import Deal
 from serpentina.storage.match import Match
 from serpentina.storage.matches import Summary
 from serpentina.storage.names import player_key
 
-EVENING = timedelta(hours=12)
-CLOCKS_DIFFER = timedelta(hours=1)  # A match may come from a phone whose clock is a little ahead.
-MOST_IN_AN_EVENING = 60
 MATCHES_TO_COMPARE = 12
 MOST_MISREAD = 2  # Two deals never have ten cards in the same places by chance.
 ALL = -1
@@ -34,10 +31,12 @@ def latest(connection: Connection, limit: int) -> list[Summary]:
     return _summaries(connection, f"{KEPT} ORDER BY started DESC", limit)
 
 
-def tonight(connection: Connection) -> list[Summary]:
-    span = ((clock.now() + shift).isoformat() for shift in (-EVENING, CLOCKS_DIFFER))
-    clause = f"{KEPT} AND started BETWEEN ? AND ? ORDER BY started DESC"
-    return _summaries(connection, clause, MOST_IN_AN_EVENING, *span)
+def with_ids(connection: Connection, ids: Iterable[str]) -> list[Summary]:
+    found = []
+    for id in ids:
+        with suppress(InputError):  # One damaged match must not hide the others.
+            found.append(matches.summary(connection, id))
+    return list(filter(None, found))
 
 
 def under_way(connection: Connection, limit: int) -> list[Summary]:
@@ -99,8 +98,4 @@ def _ids(connection: Connection, clause: str, limit: int, *values: object) -> li
 
 
 def _summaries(connection: Connection, clause: str, limit: int, *values: object) -> list[Summary]:
-    found = []
-    for id in _ids(connection, clause, limit, *values):
-        with suppress(InputError):  # One damaged match must not hide the others.
-            found.append(matches.summary(connection, id))
-    return list(filter(None, found))
+    return with_ids(connection, _ids(connection, clause, limit, *values))

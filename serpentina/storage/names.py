@@ -9,6 +9,7 @@ from serpentina.storage.errors import MatchProblem
 MAX_NAME_LENGTH = 30
 JOINER = "\u200d"
 BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"  # Letters or signs with no ink.
+APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
 
 
 def checked_name(typed: str) -> str:
@@ -40,6 +41,19 @@ def player_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace(JOINER, "").split())
 
 
+def loose_key(name: str) -> str:
+    """The same in either script and with any apostrophe. For typed names only, and never stored.
+
+    >>> loose_key("Ана О’Нил") == loose_key("ana O'Nil")
+    True
+    """
+    return to_latin(player_key(name.translate(APOSTROPHES)))
+
+
 def is_on_the_left(name: str, opponent: str) -> bool:
     """By the alphabet, so that two players have the same sides and colours in all their matches."""
-    return to_latin(player_key(name)) <= to_latin(player_key(opponent))
+    return (loose_key(name), player_key(name)) <= (loose_key(opponent), player_key(opponent))
+
+
+def by_side(name: str, opponent: str) -> tuple[str, str]:
+    return (name, opponent) if is_on_the_left(name, opponent) else (opponent, name)

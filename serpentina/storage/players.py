@@ -1,38 +1,16 @@
-"""The people who have played, and their records."""
+"""The people who have played, and which of them a typed name means."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import combinations
 from sqlite3 import Connection
 
-from scoring.match import standing
-from serpentina.storage.names import player_key
+from scoring.errors import InputError
+from serpentina.storage.caching import cached
+from serpentina.storage.errors import MatchProblem
+from serpentina.storage.names import checked_names, loose_key, player_key
 
-
-@dataclass
-class Rivalry:
-    opponent: str = ""
-    played: int = 0
-    wins: int = 0
-    losses: int = 0
-
-
-@dataclass
-class Record:
-    name: str
-    rivalries: list[Rivalry] = field(default_factory=list)
-    scored: list[int] = field(default_factory=list)  # In each deal as Director.
-    conceded: list[int] = field(default_factory=list)  # And as Defender.
-    best_deals: list[tuple[str, int]] = field(default_factory=list)  # Each by match and number.
-
-    @property
-    def wins(self) -> int:
-        return sum(rivalry.wins for rivalry in self.rivalries)
-
-    @property
-    def losses(self) -> int:
-        return sum(rivalry.losses for rivalry in self.rivalries)
+ALL = -1
 
 
 def remember(connection: Connection, names: Iterable[str], played: datetime) -> None:
@@ -74,27 +52,33 @@ def latest(connection: Connection, limit: int) -> list[str]:
     return [name for (name,) in rows]
 
 
-def record_of(connection: Connection, name: str) -> Record:
-    """Older formats could hold a match of a player against themselves. That counts for nothing."""
-    record, rivalries, best = Record(name), defaultdict[str, Rivalry](Rivalry), 0
-    for match, seat, opponent, written in connection.execute(
-        """SELECT id, second_key = ?1, name, points FROM matches
-        JOIN players ON key = CASE ?1 WHEN first_key THEN second_key ELSE first_key END
-        WHERE (first_key = ?1 OR second_key = ?1) AND key != ?1 AND status != 'deleted'
-        ORDER BY +started""",
-        (player_key(name),),
-    ):
-        result = standing(points := list(map(int, written.split())))
-        rivalry = rivalries[opponent]
-        rivalry.opponent = opponent
-        rivalry.played += 1
-        rivalry.wins += result.winner == seat
-        rivalry.losses += result.winner == 1 - seat
-        record.conceded += points[1 - seat : result.played : 2]
-        for at in range(seat, result.played, 2):
-            record.scored.append(points[at])
-            if points[at] > best:
-                best, record.best_deals = points[at], []
-            record.best_deals += [(match, at + 1)] * (points[at] == best)
-    record.rivalries = sorted(rivalries.values(), key=lambda one: (-one.played, one.opponent))
-    return record
+def meant_by(connection: Connection, typed: str) -> str | None:
+    """The player with this name, or else one who has it in the other script or apostrophe."""
+    key = loose_key(typed)
+    alike = (name for name in latest(connection, ALL) if loose_key(name) == key)
+    return known_as(connection, typed) or next(alike, None)
+
+
+def pair_meant_by(connection: Connection, first: str, second: str) -> tuple[str, str]:
+    """Ана can play Ana only if both are stored already."""
+    typed = checked_names(first, second)
+    one, other = (meant_by(connection, name) or name for name in typed)
+    are_stored = one != other and known_as(connection, one) and known_as(connection, other)
+    if loose_key(one) == loose_key(other) and not are_stored:
+        raise InputError(MatchProblem.NAMES_ALIKE)
+    return one, other
+
+
+@cached
+def namesakes(connection: Connection) -> list[tuple[str, str]]:
+    """Stored players who are likely one person: their names are alike, and they have never met."""
+    alike: dict[str, list[str]] = {}
+    for name in sorted(latest(connection, ALL)):
+        alike.setdefault(loose_key(name), []).append(name)
+    met = "SELECT 1 FROM matches WHERE first_key IN (?1, ?2) AND second_key IN (?1, ?2)"
+    return [
+        pair
+        for names in alike.values()
+        for pair in combinations(names, 2)
+        if not connection.execute(met, list(map(player_key, pair))).fetchone()
+    ]

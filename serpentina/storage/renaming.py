@@ -13,11 +13,19 @@ from serpentina.storage.names import checked_name, player_key
 
 def rename(connection: Connection, name: str, typed: str) -> str:
     new = checked_name(typed)
-    if player_key(new) != player_key(name) and (taken := players.known_as(connection, new)):
+    if (taken := players.meant_by(connection, new)) and player_key(taken) != player_key(name):
         raise InputError(MatchProblem.NAME_TAKEN, name=taken)
     for match, seat in _seats(connection, name):
         _reseat(connection, match, seat, new, match.former_names[seat])
     return new
+
+
+def respell(connection: Connection, names: tuple[str, str], typed: tuple[str, str]) -> None:
+    """A new spelling of one of a match's names is meant for that player, in all their matches."""
+    for new in typed:
+        known = players.meant_by(connection, new)
+        if known and new not in names and player_key(known) in map(player_key, names):
+            rename(connection, known, new)
 
 
 def merge(connection: Connection, name: str, into: str) -> None:

@@ -87,10 +87,12 @@ class Phone:
     device: str = field(default_factory=lambda: uuid4().hex)
     language: Language = Language.ENGLISH
     route: Tap | None = None
+    timezone: object = None
 
     @property
     def html(self):
-        return draw(self.database, self.device, HostContext(self.language), self.route).html
+        context = HostContext(self.language, timezone=self.timezone)
+        return draw(self.database, self.device, context, self.route).html
 
     @property
     def page(self):

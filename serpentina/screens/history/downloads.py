@@ -1,6 +1,7 @@
 """The files that the screens link to under `api/`: photos, score sheets, backups and misreads."""
 
 import tempfile
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, tzinfo
@@ -19,6 +20,7 @@ from serpentina.storage.match import Match, new_id
 from serpentina.words import Language, Words
 
 CHUNK_BYTES = 1 << 20
+NAME_BYTES = 80  # Of each player, since a file's name can have 255.
 
 
 class Download(NamedTuple):
@@ -72,7 +74,15 @@ def _score_sheet(
 
 
 def _file_name(match: Match, timezone: tzinfo | None, extension: str) -> str:
-    return f"serpentina-{match.started.astimezone(timezone):%Y-%m-%d-%H%M}.{extension}"
+    words = [word for seat in match.sides for word in _plain_words(match.names[seat])]
+    started = f"{match.started.astimezone(timezone):%Y-%m-%d-%H%M}"
+    return f"{'-'.join(['serpentina', *words, started])}.{extension}"
+
+
+def _plain_words(name: str) -> list[str]:
+    """Only letters, their marks and digits, which are safe in a file's name on every system."""
+    kept = "".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in name)
+    return kept.encode()[:NAME_BYTES].decode(errors="ignore").split()
 
 
 def _backup(database: Database, device: str) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """Renaming and merging players."""
 
 from scoring.errors import InputError
-from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.errors import RepeatedTapError, ScreenProblem
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
@@ -16,9 +16,22 @@ def rename_player(device: Device, name: str) -> None:
 
 @action(Target.PLAYER)
 def merge_players(device: Device, into: str) -> None:
-    name = str(device.version.player)
     if players.known_as(device.connection, into) != into:
         raise InputError(ScreenProblem.PLAYER_CHANGED)
+    _merge(device, str(device.version.player), into)
+
+
+@action(Target.NOTHING)
+def merge_namesakes(device: Device, name: str, into: str) -> None:
+    if {name, into} in map(set, players.namesakes(device.connection)):
+        _merge(device, name, into)
+    elif name in renaming.merged_into(device.connection, into):
+        raise RepeatedTapError
+    else:
+        raise InputError(ScreenProblem.PLAYER_CHANGED)
+
+
+def _merge(device: Device, name: str, into: str) -> None:
     renaming.merge(device.connection, name, into)
     device.state.player, device.state.dialog = into, None
     device.tell("merged", first=name, second=into)

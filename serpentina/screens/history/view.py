@@ -1,64 +1,86 @@
-"""The Matches tab and a player's page."""
+"""The Matches tab, a pair's page and a player's page."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from itertools import groupby
+from typing import Any, get_args
 
+from serpentina.screens.history.trend import trend_chart
 from serpentina.screens.taps.device import Device
-from serpentina.storage import listings, players, renaming
+from serpentina.storage import listings, players, renaming, rivalries, standings
+from serpentina.storage.deal import Deal
+from serpentina.storage.match import Match
 from serpentina.storage.matches import Summary
-from serpentina.storage.names import player_key
+from serpentina.storage.periods import Calendar, Period
+from serpentina.storage.records import Record
 
 MATCHES_PER_PAGE, PLAYERS_PER_PAGE, FEW = 20, 12, 5
+PERIODS: tuple[Period, ...] = get_args(Period)
 
 
-@dataclass
-class Tally:
-    name: str = ""
-    wins: int = 0
-    losses: int = 0
-    scored: int = 0
-    conceded: int = 0
-
-
-def standings(evening: list[Summary]) -> list[Tally]:
-    """By wins, then by the balance of points. Matches under way count for points."""
-    tallies: dict[str, Tally] = defaultdict(Tally)
-    for match in (summary.match for summary in evening):
-        winner, totals = match.standing.winner, match.standing.totals
-        for seat, name in enumerate(match.names):
-            tally = tallies[player_key(name)]
-            tally.name = tally.name or name
-            tally.wins += winner == seat
-            tally.losses += winner == 1 - seat
-            tally.scored += totals[seat]
-            tally.conceded += totals[1 - seat]
-    return sorted(tallies.values(), key=lambda t: (-t.wins, t.losses, t.conceded - t.scored))
-
-
-def overview_facts(device: Device) -> dict[str, Any]:
+def overview_facts(device: Device, calendar: Calendar) -> dict[str, Any]:
     connection, pages = device.connection, device.state.listed_pages
-    listed = listings.latest(connection, pages * MATCHES_PER_PAGE + 1)
-    names = players.latest(connection, pages * PLAYERS_PER_PAGE + 1)
+    most_matches, most_players = pages * MATCHES_PER_PAGE, pages * PLAYERS_PER_PAGE
+    listed = listings.latest(connection, most_matches + 1)
     live = listings.under_way(connection, pages * FEW)
+    featured = device.match_on_screen() or next((one.match for one in listed), None)
+    # Unless one was chosen, the shortest period with a match in it.
+    for period in [device.state.period] if device.state.period else PERIODS:
+        if tallies := standings.within(connection, calendar.span(period)):
+            break
     return {
         "conflicts": listings.with_conflicts(connection, FEW),
-        "tonight": standings(listings.tonight(connection)),
-        "live": live,
-        "past": [match for match in listed[: pages * MATCHES_PER_PAGE] if match not in live],
-        "players": names[: pages * PLAYERS_PER_PAGE],
-        "has_more": len(listed) > pages * MATCHES_PER_PAGE or len(names) > pages * PLAYERS_PER_PAGE,
+        "rivalry": featured and rivalries.between(connection, featured.names),
+        "namesakes": players.namesakes(connection)[:1],
+        "periods": PERIODS,
+        "period": period,
+        "standings": tallies[:most_players],
+        "has_more_players": len(tallies) > most_players,
+        "live": [one.match for one in live],
+        "days": _by_day([one for one in listed[:most_matches] if one not in live], calendar),
+        "has_more": len(listed) > most_matches,
     }
 
 
-def player_facts(device: Device, name: str) -> dict[str, Any]:
-    record = players.record_of(device.connection, name)
+def player_page(device: Device, name: str, calendar: Calendar) -> tuple[str, dict[str, Any]]:
+    """The pair's page, if an opponent is chosen and they have met."""
+    connection, state = device.connection, device.state
+    if not (rivalry := state.opponent and rivalries.between(connection, (name, state.opponent))):
+        return "player", _player_facts(device, name)
+    most = FEW + (state.listed_pages - 1) * MATCHES_PER_PAGE
+    return "rivalry", {
+        "rivalry": rivalry,
+        "trend": trend_chart(rivalry.leads),
+        "record_deals": {kind: _deal_of(device, one) for kind, one in rivalry.records.items()},
+        "days": _by_day(listings.with_ids(connection, rivalry.matches[:most]), calendar),
+        "has_more": len(rivalry.matches) > most,
+    }
+
+
+def _player_facts(device: Device, name: str) -> dict[str, Any]:
+    career = rivalries.career_of(device.connection, name)
     best = [
         (match, match.deal(number))
-        for id, number in record.best_deals[:FEW]
+        for id, number in career.best_deals[:FEW]
         if (match := device.load(id))
     ]
     # Of equal deals, one with cards is the one to show.
     match, deal = max(best, key=lambda found: bool(found[1].table), default=(None, None))
-    merged = renaming.merged_into(device.connection, name)
-    return {"record": record, "best_match": match, "best": deal, "merged": merged}
+    return {
+        "record": career.tally,
+        "rivalries": career.rivalries,
+        "best_match": match,
+        "best": deal,
+        "namesakes": [pair for pair in players.namesakes(device.connection) if name in pair],
+        "merged": renaming.merged_into(device.connection, name),
+    }
+
+
+def _deal_of(device: Device, record: Record) -> Deal | None:
+    if record.number and (match := device.load(record.match)):
+        return match.deal(record.number)
+    return None
+
+
+def _by_day(listed: list[Summary], calendar: Calendar) -> list[tuple[date, list[Match]]]:
+    days = groupby((one.match for one in listed), lambda match: calendar.day_of(match.started))
+    return [(day, list(played)) for day, played in days]

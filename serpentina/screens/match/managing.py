@@ -11,7 +11,7 @@ from serpentina.screens.taps.preconditions import Target, change_in
 from serpentina.screens.taps.registry import action
 from serpentina.storage import clock, drafts, listings, players, renaming
 from serpentina.storage.match import Match, new_id
-from serpentina.storage.names import checked_names, player_key
+from serpentina.storage.names import checked_names
 
 Opener = Literal["first", "second"]  # Which of the form's two names directs the first deal.
 
@@ -81,13 +81,9 @@ def resume(device: Device) -> None:
 
 @action(Target.SHEET)
 def change_match(device: Device, first: str, second: str, opener: Opener, runs: Runs) -> None:
+    renaming.respell(device.connection, device.target.names, checked_names(first, second))
     match = device.target
     names = _as_known(device, first, second, opener)
-    typed = checked_names(first, second)
-    for name in typed:  # A new spelling of a name here is meant for the player.
-        if name not in match.names and player_key(name) in map(player_key, match.names):
-            renaming.rename(device.connection, name, name)
-            match, names = device.target, _as_known(device, first, second, opener)
     news = "rescored" if runs is not match.runs else None
     device.save(match.with_names(*names).counted_as(runs), news)
     device.state.dialog = None
@@ -106,7 +102,5 @@ def delete_match(device: Device) -> None:
 
 
 def _as_known(device: Device, first: str, second: str, opener: Opener) -> tuple[str, str]:
-    one, other = (
-        players.known_as(device.connection, name) or name for name in checked_names(first, second)
-    )
+    one, other = players.pair_meant_by(device.connection, first, second)
     return (one, other) if opener == "first" else (other, one)

@@ -6,6 +6,7 @@ from scoring.errors import InputError
 from serpentina.screens.deal import opening
 from serpentina.screens.deal.next_step import Step, duplicate_of, next_step
 from serpentina.screens.errors import ScreenProblem
+from serpentina.screens.history.records import tell_broken_records
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, change_in
 from serpentina.screens.taps.registry import action
@@ -44,6 +45,7 @@ def _add(device: Device, match: Match, deal: Deal) -> None:
     match = match.with_deal_inserted(number, replace(deal, id=device.next_deal_id(match)))
     points = match.deal(number).points or 0
     device.save(match, "recorded", number=number, name=match.director(number), count=points)
+    tell_broken_records(device, match)
 
 
 @action(Target.SHEET | Target.BOARD)

@@ -20,6 +20,7 @@ TARGETS = {
     **dict.fromkeys(["rename", "merge"], Target.PLAYER),
     "agree": Target.BOARD,
     "share": Target.MATCH,
+    "date": Target.MATCH,
 }
 
 

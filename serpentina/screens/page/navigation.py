@@ -8,18 +8,26 @@ from serpentina.storage import devices
 from serpentina.storage.devices import DialogKind, Page
 from serpentina.storage.draft import Draft
 from serpentina.storage.editor import Editor
+from serpentina.storage.periods import Period
 from serpentina.words import Language
 
 
 @action(Target.NOTHING)
 def go(
-    device: Device, page: Page, match: str | None = None, player: str | None = None, pages: int = 1
+    device: Device,
+    page: Page,
+    match: str | None = None,
+    player: str | None = None,
+    opponent: str | None = None,
+    period: Period | None = None,
+    pages: int = 1,
 ) -> None:
     """Changes only the device's state in memory, so that `follow` can use it while drawing."""
     state = device.state
     if not (state.editor.rank or state.editor.suit):
         state.editor.select(None)
     state.page, state.viewed, state.player = page, match, player
+    state.opponent, state.period = opponent, period
     state.dialog, state.listed_pages = None, pages
 
 
@@ -79,6 +87,8 @@ def back(device: Device) -> None:
         state.page = origin.page
     elif state.page in ("deal", "review"):
         state.page = "sheet"
+    elif state.page == "sheet" and state.player:
+        go(device, "player", player=state.player, opponent=state.opponent)
     else:
         from_list = state.page in ("player", "bin") or (
             state.page == "sheet" and state.viewed not in (None, state.match)

@@ -29,6 +29,7 @@ from serpentina.storage.database import Database
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
+from serpentina.storage.periods import Calendar
 from serpentina.words import Language, Words
 
 MATCHES_OFFERED = 6
@@ -136,7 +137,7 @@ def _page(
             return "review", {"view": view, "review": review}
         return "deal", {"view": view}
     if state.page == "player" and (name := players.known_as(connection, state.player or "")):
-        return "player", history.player_facts(device, name)
+        return history.player_page(device, name, Calendar(context.timezone))
     match state.page:
         case "sheet" if match:
             return "sheet", sheet.sheet_facts(device, match)
@@ -145,7 +146,7 @@ def _page(
         case "sheet" | "review":
             return "no_sheet", {"offered": listings.under_way(connection, MATCHES_OFFERED)}
         case "matches" | "player":
-            return "matches", history.overview_facts(device)
+            return "matches", history.overview_facts(device, Calendar(context.timezone))
         case "bin":
             return "bin", bin.bin_facts(device)
         case "rules":

@@ -14,8 +14,10 @@ from scoring.match import director_of
 from scoring.match_review import player_in
 from scoring.play import CORNERS, Role
 from scoring.table import CELLS
+from serpentina.rounding import to_one_decimal
 from serpentina.screens.practice.snake import snake_of
 from serpentina.storage.devices import ScreenVersion
+from serpentina.storage.periods import Calendar
 from serpentina.storage.practice import Strength
 from serpentina.words import Language, Words
 
@@ -41,7 +43,6 @@ TEMPLATES.globals.update(
     player_in=player_in,
     snake_of=snake_of,
 )
-TEMPLATES.filters["average"] = lambda values: sum(values) / len(values) if values else None
 TEMPLATES.filters["as_json"] = lambda version: json.dumps(asdict(version))
 
 
@@ -55,9 +56,9 @@ def rendered(template: str, words: Words, timezone: tzinfo | None = None, **fact
         return format_time(moment.astimezone(timezone).time(), "short", locale=locale)
 
     def mean(value: float | None) -> str:
-        return "–" if value is None else format_decimal(value, "0.0", locale)
+        return "–" if value is None else format_decimal(to_one_decimal(value), "0.0", locale)
 
-    helpers = {"w": words, "day": day, "hour": hour, "mean": mean}
+    helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": Calendar(timezone)}
     return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from serpentina.screens import HostContext, Screens
 from serpentina.server.client import Client
-from serpentina.server.desktop import photos, table
+from serpentina.server.desktop import photos, season, table
 from serpentina.server.desktop.context import PageContext, Services
 from serpentina.words import Words
 
@@ -15,6 +15,7 @@ from serpentina.words import Words
 PAGES = [
     (table.PATH, ":material/playing_cards:", table.show),
     (photos.PATH, ":material/photo_library:", photos.show),
+    (season.PATH, ":material/trophy:", season.show),
 ]
 ICON = (files("serpentina.screens") / "static" / "icon.svg").read_text(encoding="utf-8")
 

@@ -32,10 +32,10 @@ export const server = {
 
   async download(path) {
     const response = await fetch(`api/${path}`, { redirect: "manual" });
-    const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+    const name = response.headers.get("Content-Disposition")?.match(/filename\*=UTF-8''(.+)/)?.[1];
     if (!response.ok || !name) throw new HostError("offline");
     const content = await response.blob();
-    return new File([content], name, { type: content.type.split(";")[0] });
+    return new File([content], decodeURIComponent(name), { type: content.type.split(";")[0] });
   },
 
   async upload(kind, message, file, signal, onProgress) {

@@ -85,7 +85,7 @@ def test_version_2_opens_with_its_open_deals_its_bin_and_its_unsettled_copy(data
     Phone(database, "first").tap("Bring back", "Record 3 for Boris")
     assert Phone(database, "corrector").tap("Save as 12").points == [5, 12, 9, 3]
     assert Phone(database, "copier").tap("disagree", "Take the other").points == [1, 4]
-    assert "Zoran 0 : 0 Ana" in Phone(database).do("go", page="player", player="Zoran").text
+    assert "Ana 0 : 0 Zoran" in Phone(database).do("go", page="player", player="Zoran").text
 
 
 @pytest.mark.parametrize("name", ["evening.backup", "evening.sqlite"])

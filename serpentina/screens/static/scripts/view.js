@@ -12,7 +12,7 @@ import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 
 /** @import { Host, Screen } from "./host.js" */
 
-const STYLES = ["base", "cards", "screens", "games", "layouts"];
+const STYLES = ["base", "cards", "screens", "games", "history", "layouts"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
 const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "keys", "place", "version", "with"];
