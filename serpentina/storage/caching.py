@@ -5,7 +5,8 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import Concatenate, ParamSpec, TypeVar
 
-Arguments, Answer = ParamSpec("Arguments"), TypeVar("Answer")
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 ANSWERS_KEPT = 32
 
 
@@ -15,13 +16,13 @@ def cached(
     """Callers share the answer, so they must not change it."""
 
     @lru_cache(ANSWERS_KEPT)
-    def slot(*_: object, **__: object) -> list[Answer]:
+    def slot(*_: object) -> list[Answer]:
         return []
 
     def answer(
         connection: Connection, /, *arguments: Arguments.args, **named: Arguments.kwargs
     ) -> Answer:
-        if not (kept := slot(_state(connection), *arguments, **named)):
+        if not (kept := slot(_state(connection), *arguments, *named.items())):
             kept.append(query(connection, *arguments, **named))
         return kept[0]
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from serpentina.storage import results
+from serpentina.storage.match import Match
 from serpentina.storage.results import Result
 
 Kind = Literal["deal", "defence", "comeback"]
 DEALS_BEFORE_NEWS = 16  # In a pair's first matches, every few deals would be a record.
+SAMPLE = 30  # These few matches show that most deals are no record, so years need not be read.
 
 
 class Record(NamedTuple):
@@ -33,12 +37,22 @@ def records_in(played: Sequence[Result]) -> dict[Kind, Record]:
     return found
 
 
-def broken_by_last_deal(played: Sequence[Result], match: str) -> list[tuple[Kind, Record, Record]]:
+def broken_by_last_deal(connection: Connection, match: Match) -> list[tuple[Kind, Record, Record]]:
     """Each record that this match's last deal has beaten: the former one and the new one."""
-    earlier = [one.with_points(one.points[:-1]) if one.match == match else one for one in played]
+    points = [deal.points or 0 for deal in match.deals]
+    own = Result(match.id, match.started, match.names, points, match.standing)
+
+    def others(limit: int | None = None) -> list[Result]:
+        found = results.between(connection, match.names, limit)
+        return [result for result in found if result.match != match.id]
+
+    held = [one for one in records_in([*others(SAMPLE), own]).values() if one.match == match.id]
+    if not any(record.number in (len(points), None) for record in held):
+        return []
+    earlier = [*others(), own.with_points(points[:-1])]
     if sum(len(result.points) for result in earlier) < DEALS_BEFORE_NEWS:
         return []
-    before, after = records_in(earlier), records_in(played)
+    before, after = records_in(earlier), records_in([*earlier, own])
     return [
         (kind, old, after[kind]) for kind, old in before.items() if after[kind].points != old.points
     ]

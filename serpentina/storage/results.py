@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -33,21 +34,23 @@ class Result(NamedTuple):
 
 
 def within(connection: Connection, span: Span) -> list[Result]:
-    return _results(connection, "started >= ? AND started < ?", *(end.isoformat() for end in span))
+    ends = (end.isoformat() for end in span)
+    return list(_results(connection, "started >= ? AND started < ?", *ends))
 
 
 def of_player(connection: Connection, name: str) -> list[Result]:
-    return _results(connection, "(first_key = ?1 OR second_key = ?1)", player_key(name))
+    return list(_results(connection, "(first_key = ?1 OR second_key = ?1)", player_key(name)))
 
 
-def between(connection: Connection, names: tuple[str, str]) -> list[Result]:
+def between(
+    connection: Connection, names: tuple[str, str], limit: int | None = None
+) -> list[Result]:
     clause = "first_key IN (?1, ?2) AND +second_key IN (?1, ?2)"
-    return _results(connection, clause, *map(player_key, names))
+    return list(islice(_results(connection, clause, *map(player_key, names)), limit))
 
 
-def _results(connection: Connection, clause: str, *values: str) -> list[Result]:
+def _results(connection: Connection, clause: str, *values: str) -> Iterator[Result]:
     """Older formats could hold a match of a player against themselves. That counts for nothing."""
-    found = []
     for id, started, first, second, written in connection.execute(
         f"""SELECT id, started, one.name, other.name, points FROM matches
         CROSS JOIN players one ON one.key = first_key
@@ -58,5 +61,4 @@ def _results(connection: Connection, clause: str, *values: str) -> list[Result]:
         with suppress(ValueError, TypeError):  # One damaged match must not hide the others.
             stood = standing(points := list(map(int, written.split())))
             moment = datetime.fromisoformat(started)
-            found.append(Result(id, moment, (first, second), points[: stood.played], stood))
-    return found
+            yield Result(id, moment, (first, second), points[: stood.played], stood)

@@ -63,7 +63,7 @@ def _chosen(context: PageContext) -> Season:
             key="season-players",
         )
         days = st.date_input(
-            words("season.dates"), (), FIRST_DAY, format="DD.MM.YYYY", width=260, key="season-days"
+            words("season.dates"), [], FIRST_DAY, format="DD.MM.YYYY", width=260, key="season-days"
         )
         is_mutual = st.toggle(words("season.only_each_other"), disabled=len(names) < 2)
     # While only the first day is chosen, the range runs on to today.

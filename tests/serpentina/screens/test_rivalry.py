@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from serpentina.screens.history.trend import MOST_POINTS, trend_chart
-from serpentina.storage import clock, results
+from serpentina.storage import clock, records, results
 from tests.serpentina.phones import Phone, all_matches
 
 BELGRADE = ZoneInfo("Europe/Belgrade")
@@ -79,6 +79,12 @@ def test_a_record_is_told_when_it_is_beaten_but_not_in_the_first_deals(phone):
     assert "A record" not in phone.start("Ana", "Cveta").enter(20).text
 
 
+def test_a_record_must_beat_all_matches_and_not_only_a_sample(phone, monkeypatch):
+    monkeypatch.setattr(records, "SAMPLE", 1)
+    assert "A record" not in play(phone, WIN, [20, 3] * 4, [15]).text
+    assert "It was 20" in phone.enter(21).text
+
+
 def test_a_deal_that_does_not_count_is_no_record(phone):
     play(phone, [5, 5] * 4 + [30]).remove(1).insert(6, as_deal=1)
     assert re.search(r"Best deal Ana .* 6 scored", pair_page(phone).text)
@@ -94,7 +100,7 @@ def test_an_evening_lasts_past_midnight_in_the_phones_time_zone(phone, set_clock
     assert [wins_in(phone, period) for period in periods] == [2, 3, 4, 5]
     set_clock("2027-01-01 05:00")
     assert [wins_in(phone, period) for period in periods] == [0, 0, 0, 5]
-    assert wins_in(Phone(phone.database, timezone=ZoneInfo("America/New_York")), "Today") == 3
+    assert wins_in(Phone(phone.database, timezone=ZoneInfo("America/New_York")), "Today") == 2
 
 
 def test_the_standings_open_on_the_shortest_period_with_a_match(phone, set_clock):
