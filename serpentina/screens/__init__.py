@@ -1,6 +1,7 @@
 """What a player sees and does. A host hands in taps or an upload's outcome, and gets a screen."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from serpentina.screens.practice.opponent import continue_search
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Exchange, Message, Tap, perform
 from serpentina.screens.taps.uploads import UploadResult, take_in
+from serpentina.storage import devices
 from serpentina.storage.backup.restoring import restore
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
 from serpentina.storage.errors import StorageError
+from serpentina.words import Language
 
 __all__ = ["Exchange", "HostContext", "Message", "Screen", "Screens", "Tap", "UploadResult"]
 
@@ -67,6 +70,11 @@ class Screens:
     def draw(self, device: str, context: HostContext) -> Screen:
         """Writes nothing."""
         return draw(self._database, device, context)
+
+    def language_of(self, device: str, of_browser: Language) -> Language:
+        with suppress(StorageError), self._database.reading() as connection:
+            return Language(devices.load(connection, device).language or of_browser)
+        return of_browser
 
     def _perform(self, device: str, message: Message, action: Callable[[Device], None]) -> None:
         perform(self._database, device, message, action)

@@ -130,7 +130,7 @@ def test_in_cyrillic_nothing_is_cut_and_no_number_wraps(join, server, device, te
     ana.enter_points(22)
     look(None, "[data-dialog=share]", ".dialog button[data-do=back]", "[data-page=review]")
     look("[data-page=sheet]", "[data-dialog=undo]", ".dialog button[data-do=back]")
-    look("[data-page=matches]", "[data-page=pair]", "[data-page=matches]", "[data-page=player]")
+    look("[data-page=matches]", "[data-opponent]", "[data-page=matches]", ".standings button")
     look("[data-page=settings]", "[data-page=rules]", "[data-do=learn]", "[data-do=lesson_forward]")
     assert flaws == []
 

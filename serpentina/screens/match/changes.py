@@ -61,6 +61,8 @@ def _deal_changes(before: Match, after: Match) -> Iterator[Change]:
 def _setting_changes(before: Match, after: Match) -> Iterator[Change]:
     if before.names != after.names:
         yield Change("swapped" if before.names == after.names[::-1] else "renamed", after.names[0])
+    if before.started != after.started:
+        yield Change("redated")
     if before.runs is not after.runs:
         yield Change("recounted")
     if before.ended_early != after.ended_early:

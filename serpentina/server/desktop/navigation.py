@@ -5,9 +5,9 @@ from importlib.resources import files
 
 import streamlit as st
 
-from serpentina.screens import HostContext, Screens
+from serpentina.screens import Screens
 from serpentina.server.client import Client
-from serpentina.server.desktop import photos, table
+from serpentina.server.desktop import photos, season, table
 from serpentina.server.desktop.context import PageContext, Services
 from serpentina.words import Words
 
@@ -15,6 +15,7 @@ from serpentina.words import Words
 PAGES = [
     (table.PATH, ":material/playing_cards:", table.show),
     (photos.PATH, ":material/photo_library:", photos.show),
+    (season.PATH, ":material/trophy:", season.show),
 ]
 ICON = (files("serpentina.screens") / "static" / "icon.svg").read_text(encoding="utf-8")
 
@@ -23,9 +24,8 @@ def show(services: Services) -> None:
     st.set_page_config("Serpentina", ICON, layout="wide")
     st.logo(ICON, size="large")
     client = Client.of(st.context)
-    # The screens know the language that the player has chosen, if it is not the browser's.
-    screen = Screens(services.database).draw(client.device, HostContext(client.language))
-    context = PageContext(services, client, Words(screen.language))
+    language = Screens(services.database).language_of(client.device, client.language)
+    context = PageContext(services, client, Words(language))
     for path, icon, page in PAGES:
         title = context.words(f"desktop.{path}")
         context.pages[path] = st.Page(partial(page, context), title=title, icon=icon, url_path=path)
