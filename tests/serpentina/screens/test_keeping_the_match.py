@@ -145,7 +145,8 @@ def test_news_lasts_as_long_as_what_it_describes(phone, other_phone, wait):
 
 
 def test_the_agreed_tag_stands_with_the_points(phone):
-    html = phone.start().enter(7).tap("Score").html
+    html = phone.start().photograph().do("agree", points="7").record().enter(3).tap("Score").html
+    assert html.count(">agreed<") == 1
     assert re.search(r"\+7</b>\s*<small[^>]*>7</small>\s*<span class=.tag plain.>agreed", html)
 
 

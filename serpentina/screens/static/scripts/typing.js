@@ -29,7 +29,8 @@ export function handleTyping(root, send) {
     const typed = field();
     if (!text || takesText(event.composedPath()[0])) return;
     if (typed) finish(Object.assign(typed, { value: text }));
-    else if (root.querySelector(".frame:not([inert]) :is(.scored, [data-pick=camera])")) send({ do: "paste_table", text });
+    else if (root.querySelector(".frame:not([inert]) :is(.scored, [data-pick=camera])"))
+      send({ do: "paste_table", text });
   });
 
   root.addEventListener("input", ({ target }) => {
