@@ -36,6 +36,7 @@ __all__ = [
     "Card",
     "CardOption",
     "Combination",
+    "FilmError",
     "NearMiss",
     "NoTableError",
     "PhotoError",
@@ -50,6 +51,7 @@ __all__ = [
     "Table",
     "TableError",
     "View",
+    "WatchedDeal",
     "advise",
     "parse_card",
     "parse_cards",
@@ -60,10 +62,21 @@ __all__ = [
     "review",
     "score",
     "split",
+    "watch",
 ]
 
 if TYPE_CHECKING:
-    from vision import NoTableError, PhotoError, Reading, SeenCard, read_cards, read_table
+    from vision import (
+        FilmError,
+        NoTableError,
+        PhotoError,
+        Reading,
+        SeenCard,
+        WatchedDeal,
+        read_cards,
+        read_table,
+        watch,
+    )
 else:  # A type checker that saw `__getattr__` would accept any misspelt name.
 
     def __getattr__(name: str) -> object:

@@ -21,6 +21,7 @@ FUNCTIONS = {
     scoring.advise: ["view", "runs", "seed"],
     vision.read_table: ["source"],
     vision.read_cards: ["source"],
+    vision.watch: ["film", "runs", "fps", "progress"],
 }
 ATTRIBUTES = {
     scoring.Card: "rank suit pretty",
@@ -38,8 +39,9 @@ ATTRIBUTES = {
     scoring.Suit: "CLUBS DIAMONDS HEARTS SPADES",
     vision.Reading: "cells strays rows table unsure",
     vision.SeenCard: "card confidence runners_up corners unsure",
+    vision.WatchedDeal: "number at table reading start played doubts",
 }
-ERRORS = [scoring.TableError, vision.PhotoError, vision.NoTableError]
+ERRORS = [scoring.TableError, vision.PhotoError, vision.NoTableError, vision.FilmError]
 
 
 def test_every_public_name_is_listed_here():

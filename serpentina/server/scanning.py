@@ -1,5 +1,7 @@
-"""Reads uploaded photos. This is the server's only use of `vision`."""
+"""Reads uploaded photos and films. This is the server's only use of `vision`."""
 
+import io
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -11,8 +13,10 @@ from scoring.errors import InputError
 from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from vision.draw import annotated, as_jpeg
 from vision.errors import PhotoError, PhotoProblem
+from vision.film_api import watch
+from vision.film_errors import FilmProblem
 from vision.networks import finished
-from vision.photo import open_photo
+from vision.photo import Source, open_photo
 from vision.picture import MAX_MEGABYTES, MEGA, Picture
 from vision.reading import SeenCard, analyse_photo
 from vision.runtime import SHIPPED_NETWORKS
@@ -29,6 +33,17 @@ class Scanner:
     def submit(self, photo: Path | bytes) -> Future[Scan]:
         return self._queue.submit(scan, photo)
 
+    def scan_film(
+        self, film: bytes, progress: Callable[[float], object]
+    ) -> Iterator[tuple[float, Scan]]:
+        """Each deal's time and frame. The caller's thread watches, so that photos need not wait."""
+
+        def report(seconds: float, length: float | None) -> None:
+            progress(min(1, seconds / length) if length else 0)
+
+        for deal in watch(io.BytesIO(film), progress=report):
+            yield deal.at, self._queue.submit(scan, deal.photo.rgb).result()
+
 
 def load_networks() -> None:
     with suppress(InputError):  # The player is told of it when a photo needs them.
@@ -40,11 +55,18 @@ def check_photo_size(size: int) -> None:
         raise PhotoError(PhotoProblem.FILE_TOO_LARGE, limit=MAX_MEGABYTES)
 
 
-def scan(source: Path | bytes) -> Scan:
+def scan(source: Source) -> Scan:
     photo = open_photo(source)
     with ThreadPoolExecutor(1) as beside:
         stored = beside.submit(_stored_copy, photo)
         return Scan(finished(analyse_photo(photo, SHIPPED_NETWORKS)), *stored.result())
+
+
+def is_other_format(problem: InputError | None) -> bool:
+    return problem is not None and problem.code in (
+        PhotoProblem.NOT_A_PHOTO,
+        FilmProblem.NOT_A_FILM,
+    )
 
 
 def why_no_table(scan: Scan) -> InputError | None:

@@ -28,13 +28,19 @@ def report_each(
         except InputError as error:
             result = error
         all_complete &= not isinstance(result, InputError) and result.is_complete
-        if as_json:
-            print(json.dumps({"input": given.text, **_as_json(result, words)}), flush=True)
-        else:
-            from serpentina.terminal.printing import show  # Rich is slow to import.
-
-            show(result, words, heading=given.text if len(inputs) > 1 else None)
+        print_result(given.text, result, words, as_json, is_one_of_many=len(inputs) > 1)
     raise typer.Exit(0 if all_complete else 1)
+
+
+def print_result(
+    given: str, result: Report | InputError, words: Words, as_json: bool, is_one_of_many: bool
+) -> None:
+    if as_json:
+        print(json.dumps({"input": given, **_as_json(result, words)}), flush=True)
+    else:
+        from serpentina.terminal.printing import show  # Rich is slow to import.
+
+        show(result, words, heading=given if is_one_of_many else None)
 
 
 def _as_json(result: Report | InputError, words: Words) -> dict[str, object]:

@@ -113,6 +113,25 @@ def score(
 
 
 @commands.command()
+def watch(
+    films: Annotated[list[str] | None, typer.Argument(help="Films of the play.")] = None,
+    camera: Annotated[
+        int | None,
+        typer.Option(min=0, max=99, metavar="N", help="Watch this camera instead. The first is 0."),
+    ] = None,
+    runs: RunsOption = Runs.SHEET,
+    language: LanguageOption = Language.ENGLISH,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a deal.")] = False,
+) -> None:
+    """Score each deal in films, or before a camera, as soon as its last card lies."""
+    if bool(films) == (camera is not None):
+        raise typer.BadParameter("give either films or --camera")
+    from serpentina.terminal.films import watch_each
+
+    watch_each(films or [camera or 0], runs, Words(language), as_json)
+
+
+@commands.command()
 def cards(
     photos: Annotated[list[str], typer.Argument(help="Photos, folders or patterns.")],
     annotate: AnnotateOption = None,

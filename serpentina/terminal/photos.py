@@ -1,4 +1,4 @@
-"""The commands' only use of `vision`. It is imported late: typed cards need no image library."""
+"""The commands' reading of photos. It is imported late: typed cards need no image library."""
 
 from itertools import count
 from pathlib import Path

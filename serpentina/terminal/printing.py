@@ -1,6 +1,7 @@
 """Reports as coloured text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
@@ -17,6 +18,7 @@ from serpentina.terminal.reports import (
     ReviewReport,
     ScoreReport,
     SplitReport,
+    WatchReport,
 )
 from serpentina.words import Words
 
@@ -32,6 +34,8 @@ def show(result: Report | InputError, words: Words, heading: str | None) -> None
             console.print(Text(words.error(result), "red"), soft_wrap=True)
         case ScoreReport():
             console.print(Group(*_score(result, words)))
+        case WatchReport():
+            console.print(Group(*_watched(result, words)))
         case CardsReport():
             console.print(Group(*_cards(result, words)))
         case ReviewReport():
@@ -59,6 +63,16 @@ def _score(report: ScoreReport, words: Words) -> Iterator[RenderableType]:
                 points = words.points(other.total)
                 yield Text(words("terminal.other_run_rule", runs=runs, points=points), "dim")
     yield from _warnings(report.warnings)
+
+
+def _watched(report: WatchReport, words: Words) -> Iterator[RenderableType]:
+    deal = report.deal
+    time = timedelta(seconds=int(deal.at))
+    yield Text(words("terminal.deal_at", number=deal.number, time=time), "bold")
+    yield from _score(report.score, words)
+    if deal.played:
+        yield Text.assemble(words("terminal.played"), " ", _in_line(deal.played))
+    yield Text()
 
 
 def _cards(report: CardsReport, words: Words) -> Iterator[RenderableType]:

@@ -13,7 +13,7 @@ from serpentina.terminal.start import Start
 from serpentina.words import Words
 
 if TYPE_CHECKING:  # A typed table loads no image library.
-    from vision import Reading, SeenCard
+    from vision import Reading, SeenCard, WatchedDeal
 
 Json = dict[str, Any]
 
@@ -74,6 +74,17 @@ class ScoreReport:
             "unsure": self.unsure,
             "warnings": self.warnings,
         }
+
+
+@dataclass(frozen=True)
+class WatchReport:
+    deal: WatchedDeal
+    score: ScoreReport
+    is_complete = True
+
+    def as_json(self) -> Json:
+        played = self.deal.played and _names(self.deal.played)
+        return {**self.score.as_json(), "at": round(self.deal.at, 2), "played": played}
 
 
 @dataclass(frozen=True)
@@ -172,4 +183,4 @@ class AdviceReport:
         }
 
 
-Report = ScoreReport | CardsReport | ReviewReport | SplitReport | AdviceReport
+Report = ScoreReport | WatchReport | CardsReport | ReviewReport | SplitReport | AdviceReport

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring import Rank
 from serpentina.storage.deal import Deal, DealPhoto, Spot
+from vision.doubt import other_ranks
 from vision.geometry import axes
 from vision.letters import remembered_alphabets
-from vision.reading import SURE_FROM, Corners, PhotoAnalysis, SeenCard
+from vision.reading import Corners, PhotoAnalysis, SeenCard
 
 STORED_SIDE, STORED_QUALITY = 1600, 80
-WORTH_ASKING = 0.01
-MOST_UNACCOUNTED = 0.05  # If more than this is left to cards beyond the runners-up, any may be it.
 
 
 class Scan(NamedTuple):
@@ -55,15 +53,3 @@ def _in_reading_order(spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
     along, rows = centres[:, across.argmax()], centres[:, 1 - across.argmax()]
     row = np.round((rows - rows.min()) / down.max())
     return tuple(spots[at] for at in np.lexsort((along, row)))
-
-
-def other_ranks(seen: SeenCard) -> tuple[Rank, ...]:
-    """The ranks that the card may have instead. None if only its suit is in doubt."""
-    rank = seen.card.rank
-    same = seen.confidence + sum(chance for card, chance in seen.runners_up if card.rank == rank)
-    if same >= SURE_FROM:
-        return ()
-    rivals = [(card.rank, chance) for card, chance in seen.runners_up if card.rank != rank]
-    if same + sum(chance for _, chance in rivals) < 1 - MOST_UNACCOUNTED:
-        return tuple(other for other in Rank if other != rank)
-    return tuple(sorted({other for other, chance in rivals if chance >= WORTH_ASKING}))

@@ -1,7 +1,7 @@
-"""The Photos page: reads any number of photos, and lists their results."""
+"""The Photos page: reads any number of photos and films, and lists their results."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from importlib import resources
 from math import ceil
 
@@ -87,16 +87,24 @@ def _inputs(batch: Batch, words: Words) -> None:
 
 
 def _read_waiting(batch: Batch, context: PageContext) -> None:
-    """A click interrupts this at the progress bar, and the next run goes on from there."""
+    """A click interrupts this at the progress bar, and the next run goes on from that file."""
     bar = st.empty()
+
+    @lru_cache(1)  # A film reports at each frame, but the bar is drawn only when it has grown.
+    def draw(percent: int, done: int, total: int) -> None:
+        bar.progress(percent, context.words("photos.progress", number=done + 1, total=total))
+
+    def progress(share: float) -> None:
+        total = batch.done + len(batch.waiting)
+        draw(int(100 * (batch.done + share) / total), batch.done, total)
+
     while batch.waiting:
-        done, total = batch.done, batch.done + len(batch.waiting)
-        bar.progress(done / total, context.words("photos.progress", number=done + 1, total=total))
-        name, content = batch.waiting.pop(0)
-        number = len(batch.results) + 1
-        result = PhotoResult.read(number, name, content, context.services.scanner)
-        batch.results.insert(done, result)
-        batch.done += 1
+        progress(0)
+        (name, content), number = batch.waiting[0], len(batch.results) + 1
+        results = PhotoResult.read_all(number, name, content, context.services.scanner, progress)
+        batch.waiting.pop(0)
+        batch.results[batch.done : batch.done] = results
+        batch.done += len(results)
     bar.empty()
 
 

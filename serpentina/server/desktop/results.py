@@ -4,15 +4,23 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from scoring import Runs
 from scoring.errors import InputError
 from scoring.table import COLUMNS
 from serpentina.screens.deal.scans import Scan
 from serpentina.screens.errors import in_words
-from serpentina.server.scanning import Scanner, has_cards, why_no_table, with_detections
+from serpentina.server.errors import ServerProblem
+from serpentina.server.scanning import (
+    Scanner,
+    has_cards,
+    is_other_format,
+    why_no_table,
+    with_detections,
+)
 from serpentina.storage import photos
 from serpentina.storage.deal import Deal
 from serpentina.words import Words
@@ -37,6 +45,30 @@ class PhotoResult:
         except Exception as error:  # One bad file must not stop the others.
             problem = in_words(error, "A photo could not be read.")
             return cls(number, name, _without_traceback(problem))
+
+    @classmethod
+    def read_all(
+        cls,
+        number: int,
+        name: str,
+        content: bytes,
+        scanner: Scanner,
+        progress: Callable[[float], object],
+    ) -> list["PhotoResult"]:
+        """One result for a photo, and one for each deal of a film."""
+        as_photo, results = cls.read(number, name, content, scanner), list[PhotoResult]()
+        if not is_other_format(as_photo.problem):
+            return [as_photo]
+        try:
+            for seconds, scan in scanner.scan_film(content, progress):
+                title = f"{name} · {timedelta(seconds=int(seconds))}"
+                results.append(cls._of_scan(number + len(results), title, scan))
+        except Exception as error:
+            problem = _without_traceback(in_words(error, "A film could not be read."))
+            if not results and is_other_format(problem):
+                problem = InputError(ServerProblem.NO_PHOTO_OR_FILM)
+            results.append(cls(number + len(results), name, problem))
+        return results or [cls(number, name, InputError(ServerProblem.NO_DEAL_IN_FILM))]
 
     @classmethod
     def _of_scan(cls, number: int, name: str, scan: Scan) -> "PhotoResult":

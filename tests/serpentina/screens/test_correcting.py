@@ -3,10 +3,10 @@ import re
 import pytest
 
 from scoring import Rank, parse_card
-from serpentina.screens.deal.scans import other_ranks
 from tests.serpentina.phones import naming, stored_photos
 from tests.tables import EXAMPLE_CARDS, REVOKED
 from vision import SeenCard
+from vision.doubt import other_ranks
 
 
 def test_the_score_follows_a_correction_and_its_undo(phone):

@@ -15,6 +15,7 @@ from serpentina.server.desktop.context import Services
 from serpentina.server.desktop.results import as_csv, as_zip
 from serpentina.server.scanning import Scanner
 from serpentina.words import Words
+from tests.films import play, write
 from tests.pictures import EXAMPLE_PHOTO, saved, without
 from tests.serpentina.phones import Phone, stored_photos
 from tests.tables import EXAMPLE, EXAMPLE_CARDS
@@ -118,6 +119,13 @@ def test_bad_files_say_why_and_do_not_stop_the_others(page):
     archive = zipfile.ZipFile(io.BytesIO(as_zip(results, Runs.SHEET, Words())))
     assert archive.namelist() == ["results.csv", "2-_1_1_____x_.jpg", "6-_1_1_____x_.jpg"]
     assert Image.open(archive.open(archive.namelist()[2])).size == (1600, 1200)
+
+
+def test_a_film_gives_its_deals(page, tmp_path):
+    films = [write(tmp_path / f"{count}.mp4", play([10, count])) for count in (12, 11)]
+    drop(page, *(film.read_bytes() for film in films), name="evening.mp4")
+    assert (page.text[0].value, totals(page)) == ("1 · evening.mp4 · 0:00:01", ["14 points"])
+    assert "No finished deal" in page.error[0].value
 
 
 def test_the_example_is_scored_by_the_chosen_rule_for_runs(page):

@@ -1,0 +1,140 @@
+"""Frames in, and what lies on the table out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from scoring.cards import Card
+from scoring.following import FinishedDeal, Follower
+from scoring.shapes import Runs
+from scoring.table import SIZE, Cell, Table
+from vision.arrangement import layout_of, table_among
+from vision.geometry import Quad
+from vision.letters import ALPHABETS
+from vision.motion import Motion
+from vision.networks import Networks
+from vision.picture import Picture
+from vision.reading import Reading, SeenCard
+from vision.spotting import Spotter
+from vision.tracking import Track, Tracker
+
+# Seconds.
+FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
+MAX_WAIT = 0.7  # For stillness, which never comes if a player fidgets or holds the camera.
+LULL = 1.0  # After so much stillness, a table that may be finished is searched like a photo.
+
+
+@dataclass(frozen=True)
+class WatchedDeal:
+    number: int  # From 1.
+    at: float  # The time of the frame that decided it.
+    table: Table
+    reading: Reading
+    start: Cell | None  # Where the Director led, if enough of the play was seen.
+    played: tuple[Card, ...] | None  # In order, if the deal was seen from its start.
+    doubts: tuple[Cell, ...]  # Those of the reading's unsure cells that could change the score.
+    photo: Picture = field(compare=False, repr=False)  # The frame of the reading.
+
+
+@dataclass(frozen=True)
+class Scene:
+    cards: tuple[SeenCard, ...] = ()  # All that were in sight at the last look.
+    plays: tuple[Card, ...] = ()  # The board so far, in the likeliest order of play.
+    deal: WatchedDeal | None = None  # The finished table as last seen, until it is swept up.
+
+
+class Watcher:
+    """`scene` says at any time what it sees. Times are seconds on a clock that never goes back."""
+
+    def __init__(self, networks: Networks, runs: Runs = Runs.SHEET) -> None:
+        self.scene = Scene()
+        self.alphabets: Collection[str] = ALPHABETS  # A match may narrow these down.
+        self._networks, self._tracker, self._follower = networks, Tracker(), Follower(runs)
+        self._eyes: tuple[Motion, Spotter] | None = None
+        self._time = self._quiet_at = -inf  # Of the last frame, and the last with nothing to see.
+        self._search_at = inf
+        self._cells: list[Track] = []
+        self._gaps: list[Quad] = []
+        self._checked: set[Card] = set()  # The cards in sight after the last whole look.
+        self._photo: Picture | None = None  # Of the last look that found a table.
+        self._states: list[tuple[Track, bool, bool]] = []
+
+    def wants(self, time: float) -> bool:
+        """Whether a frame from that time would be used, and so is worth fetching."""
+        return time - self._time >= FRAME_GAP
+
+    async def see(self, frame: Picture, time: float) -> WatchedDeal | None:
+        """Returns each deal once, when it is decided. Await one frame before giving the next."""
+        if not self.wants(time):
+            return None
+        self._time = time
+        if self._eyes and self._eyes[0].size == frame.size:
+            await self._see_next(frame, *self._eyes)
+        else:
+            motion = Motion(frame)
+            self._eyes = motion, Spotter(self._networks, motion)
+            await self._look(frame, self._eyes[1], is_whole=True)
+        states = [(one, one.has_rested, one.is_gone(time)) for one in self._tracker.tracks]
+        if states != self._states:
+            self._states = states
+            self._follower.see(layout_of(self._tracker.tracks, self._cells, time), time)
+            self._describe()
+        return self._decide(is_last_chance=False)
+
+    def finish(self) -> WatchedDeal | None:
+        """At the end of the frames: a deal that was still waiting for a better view."""
+        return self._decide(is_last_chance=True)
+
+    async def _see_next(self, frame: Picture, motion: Motion, spotter: Spotter) -> None:
+        motion.add(frame)
+        if not motion.has_changed:
+            self._quiet_at = self._time
+            if self._time >= self._search_at and not self._has_followed_last_move:
+                return await self._look(frame, spotter, is_whole=True)
+        elif motion.is_still or self._time - self._quiet_at >= MAX_WAIT:
+            return await self._look(frame, spotter, motion.has_camera_moved)
+        return self._tracker.hold(
+            self._time, lambda quad: not motion.is_changed(quad / frame.scale)
+        )
+
+    @property
+    def _has_followed_last_move(self) -> bool:
+        """Whether the last thing to happen was a play, which leaves the table unfinished."""
+        newest, plays = max(self._tracker.in_sight, key=lambda one: one.since), self.scene.plays
+        is_recent = newest.since >= self._search_at - LULL - MAX_WAIT
+        return is_recent and plays[-1:] == (newest.card,) and len(plays) < SIZE
+
+    async def _look(self, frame: Picture, spotter: Spotter, is_whole: bool) -> None:
+        gaps = [quad / frame.scale for quad in self._gaps]
+        sightings = await spotter.look(frame, is_whole, gaps, self.alphabets)
+        self._tracker.update(sightings, self._time)
+        in_sight = self._tracker.in_sight
+        (self._cells, self._gaps), self._quiet_at = table_among(in_sight), self._time
+        if is_whole:
+            self._checked = {track.card for track in in_sight}
+        elif not self._checked.issuperset(track.card for track in self._cells):
+            # A thumbnail can miss that a card was swapped, so a new table is read afresh.
+            return await self._look(frame, spotter, is_whole=True)
+        may_hide_table = not (is_whole or self._cells) and len(in_sight) >= SIZE - 3
+        self._search_at = self._time + LULL if may_hide_table else inf
+        if self._cells:
+            self._photo = replace(frame, pixels=frame.pixels.copy())  # A host may reuse its buffer.
+        return None
+
+    def _decide(self, is_last_chance: bool) -> WatchedDeal | None:
+        decided, deal = self._follower.decide(self._time, is_last_chance), self.scene.deal
+        if not decided or not deal:
+            return None
+        self._describe()
+        return replace(deal, at=decided.at)
+
+    def _describe(self) -> None:
+        finished, cards = self._follower.deal, tuple(one.seen for one in self._tracker.in_sight)
+        self.scene = Scene(cards, self._follower.plays, finished and self._as_seen(finished))
+
+    def _as_seen(self, deal: FinishedDeal) -> WatchedDeal | None:
+        if self._photo is None or deal.table.cards != tuple(one.card for one in self._cells):
+            return self.scene.deal  # It is partly hidden now.
+        strays = (one.seen for one in self._tracker.in_sight if one not in self._cells)
+        reading = Reading(tuple(one.seen for one in self._cells), tuple(strays))
+        return WatchedDeal(**vars(deal), reading=reading, photo=self._photo)
