@@ -41,7 +41,7 @@ class Layout:
         choices = [present | (self.since.keys() & earlier[at : at + 1]) for at in range(SIZE)]
         leads = sorted(choices[0])
         snakes = [found for lead in leads for found in self._snakes((lead,), choices)]
-        for found in sorted(snakes, key=lambda one: -len(present & {*one}) - self._order(one)):
+        for found in sorted(snakes, key=lambda one: (-self._order(one), -len(present & {*one}))):
             is_possible = len(found) > 1 and found[-1] in present and self._order(found) >= 0
             if is_possible and not self._begins_in_a_row(found):
                 return found

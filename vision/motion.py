@@ -36,17 +36,17 @@ class Motion:
 
     @property
     def is_still(self) -> bool:
-        return np.count_nonzero(self._moving) < MIN_CELLS
+        return _count(self._moving) < MIN_CELLS
 
     @property
     def has_changed(self) -> bool:
-        return np.count_nonzero(self._changed) >= MIN_CELLS
+        return _count(self._changed) >= MIN_CELLS
 
     @property
     def has_camera_moved(self) -> bool:
         """A hand changes a part of the picture, and a moving camera changes most of its edges."""
         edges = _edges(self._looked_at)
-        return 2 * np.count_nonzero(edges & self._changed) > np.count_nonzero(edges)
+        return 2 * _count(edges & self._changed) > _count(edges)
 
     def settled_bounds(self) -> tuple[Floats, Floats] | None:
         """The corners of a box round all new edges that have stopped moving, in the frame."""
@@ -88,6 +88,10 @@ class Motion:
         green = frame.pixels[: height : self._step, : width : self._step, 1].astype(np.int16)
         rows = green[::2] + green[1::2]
         return np.asarray((rows[:, ::2] + rows[:, 1::2]) >> 2)
+
+
+def _count(cells: Floats) -> int:
+    return int(np.count_nonzero(cells))
 
 
 def _differ(first: Floats, second: Floats) -> Floats:

@@ -135,7 +135,7 @@ def _odds(sighting: SeenCard) -> Floats:
     own = max(sighting.confidence, 1 / len(DECK))
     odds = np.clip(chances / own, np.finfo(np.float32).eps, np.nextafter(1, 0))
     odds[_PLACE_IN_DECK[sighting.card]] = 1
-    return odds
+    return np.asarray(odds)
 
 
 def _may_be_one(old: Track, new: Track) -> bool:

@@ -130,7 +130,8 @@ class Watcher:
 
     def _describe(self) -> None:
         finished, cards = self._follower.deal, tuple(one.seen for one in self._tracker.in_sight)
-        self.scene = Scene(cards, self._follower.plays, finished and self._as_seen(finished))
+        deal = self._as_seen(finished) if finished else None
+        self.scene = Scene(cards, self._follower.plays, deal)
 
     def _as_seen(self, deal: FinishedDeal) -> WatchedDeal | None:
         if self._photo is None or deal.table.cards != tuple(one.card for one in self._cells):
