@@ -20,7 +20,9 @@ from vision.tracking import Track, Tracker
 
 # Seconds.
 FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
-MAX_WAIT = 0.7  # For stillness, which never comes if a player fidgets or holds the camera.
+# For stillness, which never comes if a player fidgets or holds the camera. The longer wait lets
+# a hand finish its move. The shorter one is for a moving camera, and for the end of a deal.
+SHORT_WAIT, LONG_WAIT = 0.7, 1.3
 LULL = 1.0  # After so much stillness, a table that may be finished is searched like a photo.
 
 
@@ -91,17 +93,20 @@ class Watcher:
             self._quiet_at = self._time
             if self._time >= self._search_at and not self._has_followed_last_move:
                 return await self._look(frame, spotter, is_whole=True)
-        elif motion.is_still or self._time - self._quiet_at >= MAX_WAIT:
+        elif motion.is_still or self._time - self._quiet_at >= self._wait(motion):
             return await self._look(frame, spotter, motion.has_camera_moved)
         return self._tracker.hold(
             self._time, lambda quad: not motion.is_changed(quad / frame.scale)
         )
 
+    def _wait(self, motion: Motion) -> float:
+        return SHORT_WAIT if self._gaps or self._cells or motion.has_camera_moved else LONG_WAIT
+
     @property
     def _has_followed_last_move(self) -> bool:
         """Whether the last thing to happen was a play, which leaves the table unfinished."""
         newest, plays = max(self._tracker.in_sight, key=lambda one: one.since), self.scene.plays
-        is_recent = newest.since >= self._search_at - LULL - MAX_WAIT
+        is_recent = newest.since >= self._search_at - LULL - LONG_WAIT
         return is_recent and plays[-1:] == (newest.card,) and len(plays) < SIZE
 
     async def _look(self, frame: Picture, spotter: Spotter, is_whole: bool) -> None:
