@@ -58,7 +58,7 @@ def _from_iterable(frames: Iterable[Any], fps: float, progress: Progress) -> Fra
 
 def _from_file(film: str | os.PathLike[str] | io.BufferedIOBase, progress: Progress) -> Frames:
     # Given a name, FFmpeg would also follow URLs and playlists, and show a text file as a film.
-    with _opened(film) as file, _capturing(file, cv2.CAP_FFMPEG, []) as capture:
+    with _opened(film) as file, _capturing(_rewound(file), cv2.CAP_FFMPEG, []) as capture:
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         stated, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
         length = stated / fps if stated > 0 and fps > 0 else None
@@ -91,7 +91,6 @@ def _from_camera(number: int, progress: Progress) -> Frames:
 
 def _opened(film: str | os.PathLike[str] | io.BufferedIOBase) -> AbstractContextManager[Any]:
     if isinstance(film, io.BufferedIOBase):
-        film.seek(0)
         return nullcontext(film)
     try:
         return Path(film).open("rb")
@@ -99,6 +98,13 @@ def _opened(film: str | os.PathLike[str] | io.BufferedIOBase) -> AbstractContext
         raise FilmError(PhotoProblem.NO_SUCH_FILE, path=film) from error
     except OSError as error:
         raise FilmError(PhotoProblem.UNREADABLE_FILE, path=film, reason=error.strerror) from error
+
+
+def _rewound(file: io.BufferedIOBase) -> io.BufferedIOBase:
+    if not file.seekable():
+        raise FilmError(FilmProblem.FILM_FROM_PIPE)
+    file.seek(0)
+    return file
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring.cards import DECK
 from scoring.table import SIZE
 from vision.detector import SIDE, Box, detect
 from vision.evidence import CardEvidence
@@ -63,7 +64,7 @@ class Spotter:
             boxes += [Box(quad, 0) for quad in (*gaps, *self._may_show(altered))]
             found = await self._new_cards(frame, boxes, _quads(same))
         in_sight = [_Read(card, motion.appearance(card.quad)) for card in found]
-        in_sight += _apart(same, in_sight)
+        in_sight = (in_sight + _apart(same, in_sight))[: len(DECK)]
         self._read = in_sight + _apart(stirred, in_sight)
         self._lost = [*_apart(altered, self._read), *self._lost][:SIZE]
         if in_sight:

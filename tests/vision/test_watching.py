@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 from pathlib import Path
 
 import cv2
@@ -135,6 +136,13 @@ def test_a_file_that_is_no_film(tmp_path, content):
     (path := tmp_path / "film.txt").write_bytes(content)
     with pytest.raises(FilmError, match="not_a_film"):
         list(watch(path))
+
+
+def test_a_pipe_is_refused():
+    reading, writing = os.pipe()
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe, pytest.raises(FilmError, match="film_from_pipe"):
+        list(watch(pipe))
 
 
 def test_bad_frames_and_arguments():
