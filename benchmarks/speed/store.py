@@ -64,7 +64,7 @@ def _filled(folder: Path, count: int) -> Database:
     """One finished match for each past hour, each with a token photo."""
     database, chance = Database(folder / "serpentina.sqlite"), Random(0)
     deals = [Deal(tuple(chance.sample(DECK, 12)), id=str(number)).scored() for number in range(8)]
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         for hours in range(count):
             photo = DealPhoto(photos.id_of(jpeg := chance.randbytes(2000)), (1, 1))
             first, second = chance.sample(PLAYERS, 2)

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from serpentina.pocket.database import PocketDatabase
 from serpentina.pocket.photos import BrowserNetworks, scan
 from serpentina.screens import Exchange, HostContext, Message, Screens, UploadResult
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.downloads import download
 from serpentina.storage.backup import database_file
 from serpentina.storage.errors import StorageError
@@ -52,7 +52,7 @@ class Pocket:
         try:
             return await scan(photo, self.networks)
         except Exception as error:
-            return in_words(error, "A photo could not be read.")
+            return as_input_error(error, "A photo could not be read.")
 
     def receive(self, message: str, result: UploadResult) -> str:
         sent = _MESSAGE.validate_json(message)
@@ -67,7 +67,7 @@ class Pocket:
                     path = shutil.copyfile(path, Path(scratch, path.name))
                 return self._answer(lambda: self._screens.restore(DEVICE, sent, path))
             except (OSError, MemoryError) as error:
-                return self.receive(message, in_words(error, "A backup could not be read."))
+                return self.receive(message, as_input_error(error, "A backup could not be read."))
 
     def download(self, path: str, take: Callable[[bytes], None]) -> str:
         def described() -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from serpentina.screens.actions import run_action
 from serpentina.screens.deal.opening import submit
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.reports import report_restore
 from serpentina.screens.page.screen import HostContext, Screen, draw
 from serpentina.screens.practice.opponent import continue_search
@@ -58,8 +58,8 @@ class Screens:
         except (StorageError, OSError):
             raise
         except Exception as error:
-            self.receive(device, message, in_words(error, "A backup could not be read."))
-        else:  # Under an id of its own, since cancelling uses up the upload's.
+            self.receive(device, message, as_input_error(error, "A backup could not be read."))
+        else:  # The report needs its own id, because Cancel marks the upload's as processed.
             report = partial(report_restore, restored=restored, upload=message.id)
             self._perform(device, Message(f"report {message.id}", message.version), report)
 
@@ -72,7 +72,7 @@ class Screens:
         return draw(self._database, device, context)
 
     def language_of(self, device: str, of_browser: Language) -> Language:
-        with suppress(StorageError), self._database.reading() as connection:
+        with suppress(StorageError), self._database.read_transaction() as connection:
             return Language(devices.load(connection, device).language or of_browser)
         return of_browser
 

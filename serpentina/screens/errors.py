@@ -17,7 +17,7 @@ class RepeatedTapError(Exception):
     """The tap asks for what has been done already. It changes nothing, not even the notice."""
 
 
-def in_words(error: Exception, for_the_log: str) -> InputError:
+def as_input_error(error: Exception, for_the_log: str) -> InputError:
     """Whatever went wrong, the player gets a sentence and not a traceback."""
     if isinstance(error, InputError):
         return error

@@ -17,7 +17,7 @@ from starlette.routing import Route
 from scoring.errors import InputError
 from serpentina.screens import Exchange, Message, Screens, UploadResult
 from serpentina.screens.deal.scans import Scan
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.server.client import Client
 from serpentina.server.incoming import Incoming
 from serpentina.server.scanning import Scanner, check_photo_size
@@ -86,7 +86,7 @@ async def _result_of(work: Future[Scan]) -> UploadResult:
     except (InputError, OSError):
         raise
     except Exception as error:  # After a status of 500, the page would send the file for ever.
-        return in_words(error, "An upload could not be read.")
+        return as_input_error(error, "An upload could not be read.")
 
 
 def _message_of(request: Request) -> Message:

@@ -65,10 +65,12 @@ def _erase_match(connection: Connection, match: Match) -> None:
     players.forget_idle(connection, match.names)
 
 
-def forget_names(connection: Connection) -> None:
-    """Old notices may name the players of an erased match."""
+def clean_up_devices(connection: Connection) -> None:
+    """After erasing: notices may name the players, and the count of changes may have fallen."""
     for device, state in devices.load_all(connection):
         state.notice = None
+        if backup := state.last_backup:
+            state.last_backup = backup[0], min(backup[1], matches.last_change(connection))
         state.player = players.known_as(connection, state.player or "")
         state.opponent = players.known_as(connection, state.opponent or "")
         devices.save(connection, device, state)

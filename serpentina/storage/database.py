@@ -41,13 +41,13 @@ class Database:
         self._lock = threading.RLock()
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def read_transaction(self) -> Iterator[sqlite3.Connection]:
         self.check()
         with self._failures_named(), transaction(self.path, "DEFERRED") as connection:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def write_transaction(self) -> Iterator[sqlite3.Connection]:
         """Writers take turns, so what one reads still holds when it writes."""
         self.check()
         with self._lock, self._failures_named(), transaction(self.path, "IMMEDIATE") as connection:
@@ -66,7 +66,7 @@ class Database:
             self._checked = self._identity()
 
     def check_writable(self) -> None:
-        with self.writing() as connection:
+        with self.write_transaction() as connection:
             connection.execute(f"PRAGMA user_version = {VERSION}")
 
     def _identity(self) -> tuple[int, int] | None:

@@ -167,6 +167,12 @@ class Deal:
             and not self.differences_from(other)
         )
 
+    def duplicates(self, other: "Deal") -> bool:
+        """Whether it is the same deal under another id, and has nothing that the other lacks."""
+        adds_photo = self.photo and not (other.photo and other.photo.id == self.photo.id)
+        adds_cards = self.table and not other.table
+        return self.says_the_same_as(other) and not (adds_photo or adds_cards)
+
     def with_card(self, cell: int, card: Card) -> "Deal":
         """With the card that the player chose. If it lay elsewhere, that place is left empty."""
         placed, spots = self._moving(card, cell), list(self.spots)

@@ -39,10 +39,10 @@ class ScreenVersion:
     """What a screen showed. Every tap carries it, so that a late one cannot hit something else."""
 
     match: str | None = None
-    sheet: str = ""  # The match's revision.
+    match_revision: str = ""
     deal: str = ""  # The id of the deal on screen, or of the one to be played next.
     draft: str | None = None
-    board: str | None = None  # The draft's fingerprint.
+    draft_fingerprint: str | None = None
     dialog: str | None = None  # The id of the tap that opened it.
     player: str | None = None
     game: str | None = None  # The fingerprint of a game against the app.
@@ -83,7 +83,9 @@ class DeviceState:
     listed_pages: int = 1
     editor: Editor = field(default_factory=Editor)
     discarded: str | None = None  # The draft that this device last put in the bin.
-    upload: tuple[str, str] | None = None  # The latest photo's message, and the draft that it made.
+    upload: tuple[str, str] | None = (
+        None  # The latest photo's message, and the draft as it left it.
+    )
     notice: Notice | None = None
     told_up_to: tuple[str, str] | None = None  # Changes to this match after this revision are news.
     # When a backup was last made or put off, and the number of the last change by then.
@@ -119,11 +121,11 @@ def save(connection: Connection, device: str, state: DeviceState) -> None:
     connection.execute("INSERT OR REPLACE INTO devices VALUES (?, ?)", (device, stored))
 
 
-def was_delivered(connection: Connection, message: str) -> bool:
+def was_processed(connection: Connection, message: str) -> bool:
     return bool(connection.execute("SELECT 1 FROM messages WHERE id = ?", (message,)).fetchone())
 
 
-def note_delivery(connection: Connection, message: str) -> None:
+def mark_processed(connection: Connection, message: str) -> None:
     noted = connection.execute("INSERT OR REPLACE INTO messages VALUES (?)", (message,))
     oldest = (noted.lastrowid or 0) - MESSAGES_REMEMBERED
     connection.execute("DELETE FROM messages WHERE rowid <= ?", (oldest,))

@@ -78,7 +78,7 @@ def erase_all_of(connection: Connection, match_id: str) -> None:
         erase(connection, id)
 
 
-def follow(connection: Connection, before: Match, after: Match) -> None:
+def reconcile(connection: Connection, before: Match, after: Match) -> None:
     """A draft ends when the score sheet has what it says, or loses the deal that it is about."""
     for draft in of_match(connection, after):
         recorded = after.find(draft.deal.id)

@@ -64,7 +64,7 @@ class Editor:
         """From the selected cell on, in place of what the same text gave a keystroke ago."""
         if self.selected is None:
             return
-        if self.typed == draft.fingerprint:
+        if self.typed == draft.fingerprint and draft.earlier:
             draft.undo()
         before = draft.deal
         first = 0 if len(cards) == SIZE else self.selected

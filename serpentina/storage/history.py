@@ -122,11 +122,26 @@ class History:
         }
         heads = (self.head, *self.other_heads)
         shown = [deal for head in heads for deal in self.match(head).deals]
+        shown_too = [former for former in found.values() if self._was_merged_away(former)]
         return [
             former
             for former in reversed(found.values())
-            if not any(deal.includes(former.deal) for deal in shown)
+            if former not in shown_too and not any(deal.includes(former.deal) for deal in shown)
         ]
+
+    def _was_merged_away(self, former: FormerDeal) -> bool:
+        """Two copies entered this deal under different ids, and a merge kept the other."""
+        for id, parents in self.parents.items():
+            if len(parents) == 2 and any(
+                former.key in dict(self.commits[p].deals).values() for p in parents
+            ):
+                after = self.match(id)
+                in_its_place = after.deals[former.number - 1 : former.number]
+                if not after.find(former.deal.id) and any(
+                    map(former.deal.duplicates, in_its_place)
+                ):
+                    return True
+        return False
 
     def without(self, erased: Iterable[FormerDeal]) -> "History":
         entries = {former.deal.entry for former in erased}

@@ -75,7 +75,7 @@ def has_deals_since(connection: Connection, change: int) -> bool:
 
 
 def duplicate_of(connection: Connection, table: Table, match_id: str | None) -> Duplicate | None:
-    """Looks in this match and in those last played, since a table may outlast its match."""
+    """Also searches recent matches, since the last match's cards may still be on the table."""
     recent = _ids(connection, f"+{KEPT} ORDER BY changed DESC", MATCHES_TO_COMPARE)
     forms = [form.cards for form in table.forms()]
 

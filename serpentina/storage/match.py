@@ -51,6 +51,10 @@ class Match:
         return len(self.deals) + 1
 
     @property
+    def counted_deals(self) -> tuple[Deal, ...]:
+        return self.deals[: self.standing.played]
+
+    @property
     def surplus(self) -> int:
         """How many deals came after the deciding one."""
         return len(self.deals) - self.standing.played
@@ -69,6 +73,10 @@ class Match:
 
     def number_of(self, deal_id: str | None) -> int | None:
         return next((at for at, deal in enumerate(self.deals, 1) if deal.id == deal_id), None)
+
+    def number_for(self, deal_id: str) -> int:
+        """A deal that is not on the sheet will be the next."""
+        return self.number_of(deal_id) or self.next_number
 
     def find(self, deal_id: str | None) -> Deal | None:
         return next((deal for deal in self.deals if deal.id == deal_id), None)

@@ -4,7 +4,7 @@ A row holds the match's history. Its other columns repeat what lists and searche
 """
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC
 from functools import lru_cache
 from sqlite3 import Connection
 
@@ -22,7 +22,6 @@ from serpentina.storage.names import player_key
 @dataclass(frozen=True)
 class Summary:
     match: Match  # Its deals have only their points.
-    changed: datetime
     revision: str  # The last commit that changed what the score sheet shows.
     has_conflict: bool = False
 
@@ -77,8 +76,8 @@ def put(connection: Connection, new: History) -> None:
     write_row(connection, brief, checksums.dump(HISTORY, new), bool(new.former_deals))
     photos.set_used(connection, match.id, new.photos)
     if before:
-        players.follow(connection, before.names, match.names)
-        drafts.follow(connection, before, match)
+        players.sync_names(connection, before.names, match.names)
+        drafts.reconcile(connection, before, match)
 
 
 def write_row(connection: Connection, brief: Summary, stored: bytes, has_former: bool) -> None:
@@ -107,4 +106,4 @@ def last_change(connection: Connection) -> int:
 def _summary_of(found: History, revision: str) -> Summary:
     match = found.match()
     brief = replace(match, deals=tuple(Deal(points=deal.points) for deal in match.deals))
-    return Summary(brief, found.commits[found.head].at, revision, bool(found.other_heads))
+    return Summary(brief, revision, bool(found.other_heads))

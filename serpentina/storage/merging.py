@@ -43,7 +43,7 @@ def merged(history: History) -> History:
 
 
 def _three_way(bases: Sequence[Value], ours: Value, theirs: Value) -> Value:
-    """The side that changed. Copies from older formats have no base, and others can have two."""
+    """The side that differs from the base. Old formats give no base, and criss-cross merges two."""
     for changed, other in ((ours, theirs), (theirs, ours)):
         if changed == other or (bases and all(base == other for base in bases)):
             return changed
@@ -76,7 +76,7 @@ def _match(history: History, *heads: str) -> Match:
 
 
 def _may_hide_a_removal(history: History, lines: list[set[str]], sides: list[_Side]) -> bool:
-    """Format 2 tells that both copies changed, but not how. One with no new deal may lack one."""
+    """Format 2 has no merge base, so a deal added there looks the same as one removed here."""
     ours, theirs = ({name for id in line for name in history.commits[id].parents} for line in lines)
     shorter, longer = sorted((set(side.order) for side in sides), key=len)
     return bool(ours & theirs) and shorter < longer
@@ -117,7 +117,7 @@ def _deal(bases: Sequence[Deal | None], ours: Deal | None, theirs: Deal | None) 
         return _three_way(bases, ours, theirs)
     if ours and theirs and ours.says_the_same_as(theirs):
         return max(ours, theirs, key=_richness)
-    # Noting where play began is no edit that a correction or a removal could contradict.
+    # Compare again without the starting corner, so that setting it never conflicts.
     *in_bases, one, other = (deal and deal.entry for deal in (*bases, ours, theirs))
     return ours if _three_way(in_bases, one, other) == one else theirs
 

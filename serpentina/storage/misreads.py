@@ -21,7 +21,7 @@ def write_zip(database: Database, file: IO[bytes]) -> None:
         for deal in _corrected(database):
             if not deal.photo or not deal.table or deal.without_suit or deal.photo.id in tables:
                 continue
-            with database.reading() as connection:
+            with database.read_transaction() as connection:
                 jpeg = photos.load(connection, deal.photo.id)
             if jpeg:
                 name = f"tables/{deal.photo.id}.jpg"
@@ -34,11 +34,11 @@ def write_zip(database: Database, file: IO[bytes]) -> None:
 
 
 def _corrected(database: Database) -> Iterator[Deal]:
-    with database.reading() as connection:
+    with database.read_transaction() as connection:
         listed = listings.latest(connection, listings.ALL)
     for summary in listed:
         found = []
-        with database.reading() as connection, suppress(InputError):
+        with database.read_transaction() as connection, suppress(InputError):
             match = matches.load(connection, summary.match.id)
             deals = match.deals if match else ()
             found = [deal for deal in deals if deal.photo and deal.photo.read != deal.cards]

@@ -21,7 +21,7 @@ def remember(connection: Connection, names: Iterable[str], played: datetime) -> 
     )
 
 
-def follow(connection: Connection, before: Iterable[str], after: Iterable[str]) -> None:
+def sync_names(connection: Connection, before: Iterable[str], after: Iterable[str]) -> None:
     """After a match's names have changed. A new spelling of a name becomes the player's."""
     gone = set(before) - set(after)
     for name in set(after) - set(before):
@@ -60,7 +60,7 @@ def meant_by(connection: Connection, typed: str) -> str | None:
 
 
 def pair_meant_by(connection: Connection, first: str, second: str) -> tuple[str, str]:
-    """Ана can play Ana only if both are stored already."""
+    """Names that differ only in script are refused, unless both are stored as two players."""
     typed = checked_names(first, second)
     one, other = (meant_by(connection, name) or name for name in typed)
     are_stored = one != other and known_as(connection, one) and known_as(connection, other)

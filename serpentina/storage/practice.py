@@ -1,4 +1,4 @@
-"""A game against the app. It lives in one device's state, and so in nobody's record."""
+"""A game against the app. It is stored in the device's state, and left out of statistics."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -118,7 +118,7 @@ class Practice:
     runs: Runs = Runs.SHEET
     strength: Strength = Strength.STRONG
     is_match: bool = False
-    id: str = field(default_factory=new_id)  # Also seeds its cards and its thinking.
+    id: str = field(default_factory=new_id)  # Also seeds its cards and the app's searches.
     origin: Origin | None = None
     step: int = 0  # Of the lesson.
     refused: Card | None = None  # Was tapped last, and may not be played.

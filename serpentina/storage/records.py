@@ -11,7 +11,7 @@ from serpentina.storage.results import Result
 
 Kind = Literal["deal", "defence", "comeback"]
 DEALS_BEFORE_NEWS = 16  # In a pair's first matches, every few deals would be a record.
-SAMPLE = 30  # These few matches show that most deals are no record, so years need not be read.
+SAMPLE = 30  # Matches to check first. A deal that is no record among them needs no full scan.
 
 
 class Record(NamedTuple):

@@ -12,7 +12,7 @@ from serpentina.storage.periods import Span
 from serpentina.storage.results import Result
 
 
-class Spread(Counter[int]):
+class Histogram(Counter[int]):
     """How many deals had each number of points."""
 
     @property
@@ -32,8 +32,8 @@ class Tally:
     losses: int = 0
     streak: int = 0  # Wins since the last loss. A match without a winner breaks no streak.
     longest_streak: int = 0
-    scored: Spread = field(default_factory=Spread)  # As Director.
-    conceded: Spread = field(default_factory=Spread)  # As Defender.
+    scored: Histogram = field(default_factory=Histogram)  # As Director.
+    conceded: Histogram = field(default_factory=Histogram)  # As Defender.
 
     def add(self, result: Result) -> None:
         seat, winner = result.names.index(self.name), result.standing.winner

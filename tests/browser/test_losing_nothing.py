@@ -287,6 +287,16 @@ def test_a_tab_outlasts_a_reload_without_being_stored(ana, server):
     assert (server.folder / "serpentina.sqlite").read_bytes() == before
 
 
+def test_a_tap_that_the_server_refuses_takes_no_other_with_it(ana, server):
+    ana.start_match()
+    ana.photograph()
+    ana.page.evaluate(BAD_LINK, "down")
+    ana.page.evaluate("serpentina.outbox.send({ do: 'dismiss', text: 'x'.repeat(2e6) }, {})")
+    ana[".record"].tap()
+    ana.page.evaluate("window.link = 'good'")
+    ana.sees_totals(14, 0)
+
+
 def test_typing_replaces_the_old_points(ana):
     ana.start_match()
     ana.enter_points(4)

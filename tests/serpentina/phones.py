@@ -10,7 +10,7 @@ from uuid import uuid4
 from scoring import parse_card
 from serpentina.screens import Exchange, HostContext, Message, Screens, Tap
 from serpentina.screens.deal.scans import Scan
-from serpentina.screens.page.navigation import follow
+from serpentina.screens.page.navigation import apply_route
 from serpentina.screens.page.screen import draw
 from serpentina.screens.taps.device import Device
 from serpentina.storage import devices, listings, matches
@@ -156,10 +156,10 @@ class Phone:
         return self
 
     def _looking(self, at):
-        with self.database.reading() as connection:
+        with self.database.read_transaction() as connection:
             device = Device(connection, self.device)
             if self.route:
-                follow(device, self.route)
+                apply_route(device, self.route)
             return at(device)
 
     @property
@@ -172,7 +172,7 @@ class Phone:
 
     @property
     def match(self):
-        with self.database.reading() as connection:
+        with self.database.read_transaction() as connection:
             return matches.load(connection, devices.load(connection, self.device).match)
 
     @property
@@ -223,13 +223,13 @@ def naming(card):
 
 
 def stored_photos(database):
-    with database.reading() as connection:
+    with database.read_transaction() as connection:
         return sorted(row["jpeg"] for row in connection.execute("SELECT jpeg FROM photos"))
 
 
 def all_matches(database):
     """Newest first."""
-    with database.reading() as connection:
+    with database.read_transaction() as connection:
         return [matches.load(connection, one.match.id) for one in listings.latest(connection, 1000)]
 
 

@@ -36,10 +36,10 @@ def paste_table(device: Device, text: str) -> None:
 
 @action(Target.NOTHING)
 def drop_photo(device: Device, upload: str) -> None:
-    """The photo may still be on its way, or may have just arrived. Neither makes a deal."""
-    devices.note_delivery(device.connection, upload)
+    """The photo may still be on its way, or have just arrived. Once somebody edits it, it stays."""
+    devices.mark_processed(device.connection, upload)
     draft = device.draft_on_screen()
-    if draft and device.state.upload == (upload, draft.id):
+    if draft and device.state.upload == (upload, draft.id + draft.fingerprint):
         if draft.earlier:
             undo(device)
         else:
@@ -72,7 +72,7 @@ def type_cards(device: Device, text: str, is_finished: bool = False) -> None:
         if is_finished:
             editor.select_gap(draft, first)
     if is_finished and mistake:
-        device.complain(mistake)
+        device.show_error(mistake)
 
 
 def _typed_so_far(text: str, first: int) -> tuple[list[Card], TableError | None]:

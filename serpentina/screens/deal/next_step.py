@@ -14,7 +14,7 @@ class Step(StrEnum):
     FILL_GAPS = auto()
     SAVE_CORRECTION = auto()
     NOTHING = auto()
-    SETTLE_RIVAL = auto()  # Another deal has been recorded in its place.
+    CHOOSE_TABLE = auto()  # Another deal has been recorded in its place.
     CONFIRM_REPEAT = auto()
     START_MATCH = auto()
     RECORD = auto()
@@ -28,7 +28,7 @@ def next_step(draft: Draft, match: Match | None, duplicate: Duplicate | None) ->
         return Step.FILL_GAPS
     if match and (recorded := match.find(draft.deal.id)):
         if not draft.is_correction:
-            return Step.SETTLE_RIVAL
+            return Step.CHOOSE_TABLE
         return Step.NOTHING if draft.deal == recorded else Step.SAVE_CORRECTION
     if duplicate:
         return Step.CONFIRM_REPEAT

@@ -33,7 +33,7 @@ def as_next_deal(device: Device, draft: Draft, match: Match | None) -> Draft:
 
 def offer(device: Device, draft: Draft) -> Draft | None:
     """Like `put`, but what another phone has entered or recorded meanwhile comes first."""
-    draft, match, occupant = _settled(device, draft)
+    draft, match, occupant = _resolve_place(device, draft)
     recorded = match.find(draft.deal.id) if match else None
     if match and recorded and recorded.table and recorded.says_the_same_as(draft.deal):
         device.tell("already_recorded", number=match.number_of(recorded.id) or 0)
@@ -49,7 +49,7 @@ def offer(device: Device, draft: Draft) -> Draft | None:
 
 
 def put(device: Device, draft: Draft, showing: bool = True) -> Draft:
-    draft, match, occupant = _settled(device, draft)
+    draft, match, occupant = _resolve_place(device, draft)
     if occupant and occupant.id != draft.id and discard(device, occupant):
         device.tell("other_table_binned")
     drafts.save(device.connection, draft)
@@ -70,7 +70,7 @@ def discard(device: Device, draft: Draft) -> bool:
     return bool(kept)
 
 
-def _settled(device: Device, draft: Draft) -> tuple[Draft, Match | None, Draft | None]:
+def _resolve_place(device: Device, draft: Draft) -> tuple[Draft, Match | None, Draft | None]:
     """The draft as it will be stored, its match, and the draft that is in its place now."""
     match = device.load(draft.match)
     is_recorded = bool(match and match.find(draft.deal.id))
@@ -92,5 +92,5 @@ def _show(device: Device, draft: Draft, match: Match | None) -> None:
         state.page, state.viewed, state.deal = "deal", match.id, draft.deal.id
     elif match:
         state.match = match.id
-        if own := drafts.of_device(device.connection, device.id):  # It would cover the match's.
+        if own := drafts.of_device(device.connection, device.id):  # It would hide the match's.
             discard(device, own)

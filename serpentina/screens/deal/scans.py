@@ -30,7 +30,7 @@ class Scan(NamedTuple):
         if refusal := self.analysis.refusal:
             return Deal(
                 photo=DealPhoto(
-                    photo_id, self.size, strays=_in_reading_order(spots), refusal=refusal.code
+                    photo_id, self.size, strays=_row_by_row(spots), refusal=refusal.code
                 )
             )
         (grid,) = self.analysis.grids
@@ -47,7 +47,7 @@ class Scan(NamedTuple):
         return tuple((round(x * self.scale, 1), round(y * self.scale, 1)) for x, y in corners)
 
 
-def _in_reading_order(spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
+def _row_by_row(spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
     """Row by row, as far as they lie in rows: they are offered for the cells in this order."""
     quads = np.array([spot.corners for spot in spots])
     across, down = np.median([np.abs(axes(quad)) for quad in quads], axis=0)

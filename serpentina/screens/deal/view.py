@@ -20,7 +20,7 @@ class DealView:
         self.draft, self.editor = draft, device.editor_of(draft)
         deal = self.deal = draft.deal
         self.recorded = match.find(deal.id) if match else None
-        self.number = (match.number_of(deal.id) or match.next_number) if match else 1
+        self.number = match.number_for(deal.id) if match else 1
         self.is_editing = self.editor.selected is not None
         self.table = deal.table
         self.score = score(self.table, deal.runs) if self.table else None

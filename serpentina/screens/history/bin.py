@@ -10,7 +10,7 @@ from serpentina.screens.history.view import MATCHES_PER_PAGE
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
-from serpentina.storage import bin, drafts, matches
+from serpentina.storage import bin, devices, drafts, matches
 from serpentina.storage.checksums import hash_of
 
 
@@ -44,7 +44,8 @@ def _id_of(listed: list[bin.Item]) -> str:
 def erase(device: Device, item: str) -> None:
     for one in chosen(device, item):
         bin.erase(device.connection, one)
-    bin.forget_names(device.connection)
+    bin.clean_up_devices(device.connection)
+    device.state.last_backup = devices.load(device.connection, device.id).last_backup
     device.state.dialog = device.state.player = None
     device.tell("erased")
 

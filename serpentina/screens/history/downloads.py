@@ -35,7 +35,7 @@ def download(
     stem, _, extension = path.partition(".")
     match *stem.split("/"), extension:
         case "photos", photo, "jpg":
-            with database.reading() as connection:
+            with database.read_transaction() as connection:
                 jpeg = photos.load(connection, photo)
             return Download([jpeg], "image/jpeg") if jpeg else None
         case "matches", match_id, "csv":
@@ -43,17 +43,17 @@ def download(
         case "matches", match_id, language, "csv" if language in list(Language):
             return _score_sheet(database, match_id, Language(language), timezone)
         case "matches", match_id, "txt":
-            with database.reading() as connection:
+            with database.read_transaction() as connection:
                 history = matches.history(connection, match_id)
             if history:
                 name = _file_name(history.match(), timezone, extension)
                 return Download([match_file.write(history)], "text/plain", name)
         case "backup", "":
             name = f"serpentina-{datetime.now(timezone):%Y-%m-%d}.backup"
-            return Download(_begun(_backup(database, device)), "application/octet-stream", name)
+            return Download(_primed(_backup(database, device)), "application/octet-stream", name)
         case "misreads", "zip":
             return Download(
-                _begun(_misreads(database)), "application/zip", f"{misreads.FOLDER}.zip"
+                _primed(_misreads(database)), "application/zip", f"{misreads.FOLDER}.zip"
             )
     return None
 
@@ -61,7 +61,7 @@ def download(
 def _score_sheet(
     database: Database, match_id: str, language: Language | None, timezone: tzinfo | None
 ) -> Download | None:
-    with database.reading() as connection:
+    with database.read_transaction() as connection:
         if not (match := matches.load(connection, match_id)):
             return None
     name = _file_name(match, timezone, "csv")
@@ -114,6 +114,6 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, CHUNK_BYTES), b"")
 
 
-def _begun(pieces: Iterator[bytes]) -> Iterable[bytes]:
+def _primed(pieces: Iterator[bytes]) -> Iterable[bytes]:
     """So that a failure comes before any part of the file has been sent."""
     return chain([next(pieces)], pieces)

@@ -26,13 +26,13 @@ def report_backup(device: Device, losses: Losses) -> None:
 
 @action(Target.NOTHING)
 def cancel_restore(device: Device, upload: str) -> None:
-    """A restore stops when it finds its upload noted as delivered."""
-    if devices.was_delivered(device.connection, upload):
+    """A restore stops when it finds its upload marked as processed."""
+    if devices.was_processed(device.connection, upload):
         report = device.former_notice or Notice([], "report")
         lines = [("backup.too_late", {}), *report.lines] if report.tone != "error" else report.lines
         device.state.notice = Notice(lines, report.tone)
     else:
-        devices.note_delivery(device.connection, upload)
+        devices.mark_processed(device.connection, upload)
         device.state.notice = Notice([("backup.cancelled", {})], "report")
 
 
@@ -45,9 +45,9 @@ def report_restore(device: Device, restored: Restored, upload: str) -> None:
     lines = lines or [("backup.nothing_new", {})]
     if not restored.had_checksums and restored.outcomes:
         lines.append(("backup.unchecked", {}))
-    if devices.was_delivered(device.connection, upload) and not restored.was_cancelled:
+    if devices.was_processed(device.connection, upload) and not restored.was_cancelled:
         lines.insert(0, ("backup.too_late", {}))
-    devices.note_delivery(device.connection, upload)
+    devices.mark_processed(device.connection, upload)
     needs_a_look = restored.losses or restored.outcomes[Outcome.CONFLICT]
     device.state.notice = Notice(lines, "warning" if needs_a_look else "report")
 

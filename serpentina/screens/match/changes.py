@@ -43,6 +43,10 @@ def _path(history: History, start: str) -> list[str]:
 
 
 def _deal_changes(before: Match, after: Match) -> Iterator[Change]:
+    # A merge may give another id to a deal that both copies had entered.
+    for number, (was, now) in enumerate(zip(before.deals, after.deals, strict=False), 1):
+        if not after.find(was.id) and not before.find(now.id) and was.says_the_same_as(now):
+            before = before.without_deal(number).with_deal_inserted(number, now)
     for number, deal in enumerate(before.deals, 1):
         if not after.find(deal.id):
             yield Change("removed", before.director(number), number, deal)

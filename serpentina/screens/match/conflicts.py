@@ -10,7 +10,7 @@ from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
-from serpentina.storage import clock, matches
+from serpentina.storage import clock, devices, drafts, matches
 from serpentina.storage.checksums import hash_of
 from serpentina.storage.deal import Deal
 from serpentina.storage.match import Match
@@ -35,16 +35,32 @@ def conflict_in(connection: Connection, match: Match) -> Conflict | None:
 
 @action(Target.SHEET)
 def settle_conflict(device: Device, head: str, which: Literal["here", "other", "both"]) -> None:
-    """The answer is a commit with both copies as parents, so it is never asked again."""
+    """The answer is a commit with both copies as parents, so restoring them does not ask again."""
     connection = device.connection
     history = matches.history(connection, device.version.match)
     if not history or head not in history.other_heads:
         raise InputError(ScreenProblem.MATCH_CHANGED)
-    other = replace(history.match(head), deleted=False)
-    kept = other if which == "other" else history.match()
-    matches.put(connection, merged(history.with_commit(kept, clock.now(), [history.head, head])))
-    # Named by its content, so that two phones that both keep this copy make one match of it.
-    second_id = hash_of(repr(other.sheet).encode())
-    if which == "both" and not matches.summary(connection, second_id):
-        matches.save(connection, replace(other, id=second_id))
+    heads = [history.head, head]
+    # With "both", the hashes decide which copy keeps the id, so that two phones decide alike.
+    kept, second = {"here": heads, "other": heads[::-1], "both": sorted(heads)}[which]
+    if which == "both":
+        fork = replace(history.match(second), id=hash_of(second.encode()), deleted=False)
+        if not matches.summary(connection, fork.id):
+            matches.save(connection, fork)
+        if second == history.head:
+            _move_phones(device, history.match(), fork.id)
+    answer = history.with_commit(replace(history.match(kept), deleted=False), clock.now(), heads)
+    matches.put(connection, merged(answer))
     device.tell(f"kept_{which}")
+
+
+def _move_phones(device: Device, match: Match, to: str) -> None:
+    """They stay with the copy that they were playing, and so do its drafts."""
+    connection = device.connection
+    for draft in drafts.of_match(connection, match):
+        drafts.save(connection, replace(draft, match=to))
+    for id, state in [*devices.load_all(connection), (device.id, device.state)]:
+        state.match, state.viewed = (
+            to if one == match.id else one for one in (state.match, state.viewed)
+        )
+        devices.save(connection, id, state)

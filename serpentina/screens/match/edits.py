@@ -7,7 +7,7 @@ from scoring.errors import InputError
 from serpentina.screens.deal import opening
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.screens.taps.registry import action
 from serpentina.storage import drafts, matches
 from serpentina.storage.deal import Deal, typed_points
@@ -35,7 +35,7 @@ def edit_sheet(
 ) -> None:
     state, before = device.state, device.target
     plan = Dialog(how, device.version, number, to, points, item)
-    if problem := change_in(target_of(plan), device.version, device):
+    if problem := failed_precondition(target_of(plan), device.version, device):
         raise InputError(problem)
     after = edited(before, plan, device)
     if Target.BOARD in target_of(plan):

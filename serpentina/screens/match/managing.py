@@ -7,7 +7,7 @@ from scoring import Runs
 from serpentina.screens.deal import opening
 from serpentina.screens.match.recording import record_if_due
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.screens.taps.registry import action
 from serpentina.storage import clock, drafts, listings, players, renaming
 from serpentina.storage.match import Match, new_id
@@ -25,7 +25,7 @@ def start_match(
     if not another and listings.under_way_between(device.connection, names):
         device.ask("same_players", names=names)
         return
-    is_from_deal = not change_in(Target.BOARD, device.version, device)
+    is_from_deal = not failed_precondition(Target.BOARD, device.version, device)
     match = device.save(Match(new_id(), names, clock.now(), device.house_rule))
     join(device, match.id)
     if is_from_deal and device.draft_on_screen():
@@ -57,9 +57,9 @@ def rematch(device: Device) -> None:
 
 @action(Target.NOTHING)
 def join(device: Device, match: str) -> None:
-    """A deal that no match can take comes along, if the tapped screen showed it."""
+    """If the screen showed a draft that has no match under way, it moves into this match."""
     state, joined = device.state, device.require(match)
-    shown = None if change_in(Target.DRAFT, device.version, device) else device.draft
+    shown = None if failed_precondition(Target.DRAFT, device.version, device) else device.draft
     home = device.load(shown.match) if shown else None
     state.match, state.viewed, state.page, state.dialog = match, None, "play", None
     if shown and not shown.is_correction and (not home or home.is_over):

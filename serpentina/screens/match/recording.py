@@ -8,7 +8,7 @@ from serpentina.screens.deal.next_step import Step, duplicate_of, next_step
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.history.records import tell_broken_records
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.screens.taps.registry import action
 from serpentina.storage import drafts
 from serpentina.storage.deal import Deal, typed_points
@@ -25,7 +25,7 @@ def record(device: Device, despite: Step = Step.RECORD) -> None:
 def record_if_due(device: Device, match: Match, despite: Step = Step.RECORD) -> None:
     draft = device.draft
     step = next_step(draft, match, duplicate_of(device.connection, draft))
-    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.SETTLE_RIVAL)
+    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.CHOOSE_TABLE)
     if is_offered and step in (Step.RECORD, despite) and draft.match == match.id:
         _add(device, match, draft.deal)
         drafts.erase(device.connection, draft.id)
@@ -66,13 +66,13 @@ def agree(device: Device, points: str, confirmed: str = "") -> None:
     device.state.dialog = None
     if not draft.is_correction:
         return
-    if problem := change_in(Target.SHEET, device.version, device):
-        device.complain(InputError(problem))
+    if problem := failed_precondition(Target.SHEET, device.version, device):
+        device.show_error(InputError(problem))
     else:
         replace_deal(device)
 
 
-@action(Target.DRAFT)
+@action(Target.BOARD)
 def discard(device: Device) -> None:
     """Of a photo that showed no table, only that photo goes."""
     draft = device.draft

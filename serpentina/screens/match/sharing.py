@@ -13,7 +13,7 @@ WIDEST_LETTER = 1.15  # A bold W, in font sizes.
 
 
 def facts(match: Match, words: Words) -> dict[str, Any]:
-    points = [str(deal.points) for deal in match.deals[: match.standing.played]]
+    points = [str(deal.points) for deal in match.counted_deals]
     sums = [" + ".join(points[seat::2]) or "0" for seat in (0, 1)]
     return {
         "text": _as_text(match, sums, words),

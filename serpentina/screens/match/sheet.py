@@ -15,12 +15,12 @@ def sheet_facts(device: Device, match: Match) -> dict[str, Any]:
         "chart": chart_of(match.standing),
         "is_joined": match.id == device.state.match,
         "conflict": conflict_in(device.connection, match),
-        "unsettled": unsettled(device, match),
+        "pending_drafts": pending_drafts(device, match),
         "in_bin": len(bin.former_deals(device.connection, match.id)),
         "to_come": range(match.next_number, 0 if match.is_over else match.standing.length + 1),
     }
 
 
-def unsettled(device: Device, match: Match) -> list[Draft]:
+def pending_drafts(device: Device, match: Match) -> list[Draft]:
     """Unsaved corrections, and other tables that came for a deal after it was recorded."""
     return [one for one in drafts.of_match(device.connection, match) if match.find(one.deal.id)]

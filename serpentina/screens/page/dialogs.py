@@ -6,7 +6,7 @@ from scoring.errors import InputError
 from serpentina.screens.history import bin
 from serpentina.screens.match import changes, edits, sharing
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.storage import listings, matches, players
 from serpentina.storage.devices import Dialog, SheetEdit
 from serpentina.storage.match import Match
@@ -29,15 +29,15 @@ def dialog_facts(device: Device, dialog: Dialog, words: Words) -> dict[str, Any]
     is_edit = dialog.kind in get_args(SheetEdit)
     target = edits.target_of(dialog) if is_edit else TARGETS.get(dialog.kind, Target.NOTHING)
     try:
-        if problem := change_in(target, version, device):
+        if problem := failed_precondition(target, version, device):
             raise InputError(problem)
         if is_edit and match:
             return facts | _edit_facts(device, dialog, match)
         return facts | _own_facts(device, dialog, match, words)
     except InputError as error:
         history = matches.history(device.connection, match.id) if match else None
-        since = changes.since(history, version.sheet) if history else []
-        return facts | {"template": "overtaken", "reason": words.error(error), "changes": since}
+        since = changes.since(history, version.match_revision) if history else []
+        return facts | {"template": "stale", "reason": words.error(error), "changes": since}
 
 
 def _own_facts(device: Device, dialog: Dialog, match: Match | None, words: Words) -> dict[str, Any]:

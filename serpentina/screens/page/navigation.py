@@ -21,7 +21,7 @@ def go(
     period: Period | None = None,
     pages: int = 1,
 ) -> None:
-    """Changes only the device's state in memory, so that `follow` can use it while drawing."""
+    """Changes only the device's state in memory, so that `apply_route` can use it while drawing."""
     state, notice = device.state, device.former_notice
     state.notice = notice if notice and notice.tone in ("report", "warning") else None
     state.editor.select(None)
@@ -30,9 +30,9 @@ def go(
     state.dialog, state.listed_pages = None, pages
 
 
-def follow(device: Device, route: Tap) -> None:
+def apply_route(device: Device, route: Tap) -> None:
     """Draws a change of tab without storing it, so tabs work even when the storage is full."""
-    is_stored = devices.was_delivered(device.connection, route.message.id)
+    is_stored = devices.was_processed(device.connection, route.message.id)
     if route.fields.get("do") == "go" and not is_stored:
         device.version = route.message.version
         run_action(device, route.fields)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from scoring.errors import Problem
 from serpentina.screens.deal import rescue
 from serpentina.screens.deal.view import DealView
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.screens.history import bin
 from serpentina.screens.history import view as history
 from serpentina.screens.match import sheet
 from serpentina.screens.match.conflicts import conflict_in
 from serpentina.screens.page.dialogs import dialog_facts
-from serpentina.screens.page.navigation import can_go_back, follow
+from serpentina.screens.page.navigation import apply_route, can_go_back
 from serpentina.screens.page.notices import is_backup_due, notices_for
 from serpentina.screens.page.qr import qr_code
 from serpentina.screens.page.templates import rendered
@@ -73,14 +73,14 @@ def draw(
 ) -> Screen:
     words = Words(context.language, context.overrides)
     try:
-        with database.reading() as connection:
+        with database.read_transaction() as connection:
             device = Device(connection, device_id)
             words = Words(Language(device.state.language or words.language), words.overrides)
             if route:
-                follow(device, route)
+                apply_route(device, route)
             return _screen(device, context, words)
     except Exception as error:
-        failure = in_words(error, "The screen failed.")
+        failure = as_input_error(error, "The screen failed.")
         html = rendered("failure", words, reason=words.error(failure), problem=failure.code)
         return Screen(html, words.language, problem=failure.code)
 
@@ -90,10 +90,10 @@ def _screen(device: Device, context: HostContext, words: Words) -> Screen:
     page, facts = _page(device, match, draft, context, words)
     version = ScreenVersion(
         match=match.id if match else None,
-        sheet=matches.revision(device.connection, match.id) if match else "",
+        match_revision=matches.revision(device.connection, match.id) if match else "",
         deal=draft.deal.id if draft else device.next_deal_id(match) if match else "",
         draft=draft.id if draft else None,
-        board=draft.fingerprint if draft else None,
+        draft_fingerprint=draft.fingerprint if draft else None,
         player=facts["record"].name if page == "player" else None,
         game=state.game.fingerprint if state.game else None,
     )
@@ -164,4 +164,7 @@ def _page(
     if not match:
         return "start", facts | {"offered": listings.under_way(connection, MATCHES_OFFERED)}
     conflict = conflict_in(connection, match)
-    return "play", facts | {"unsettled": sheet.unsettled(device, match), "conflict": conflict}
+    return "play", facts | {
+        "pending_drafts": sheet.pending_drafts(device, match),
+        "conflict": conflict,
+    }

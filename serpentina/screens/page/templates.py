@@ -49,10 +49,10 @@ TEMPLATES.filters["as_json"] = lambda version: json.dumps(asdict(version))
 
 
 def rendered(template: str, words: Words, timezone: tzinfo | None = None, **facts: Any) -> str:
-    locale = words.language.locale
+    locale, calendar = words.language.locale, Calendar(timezone)
 
     def day(moment: datetime) -> str:
-        return format_date(moment.astimezone(timezone), "medium", locale)
+        return format_date(calendar.day_of(moment), "medium", locale)
 
     def hour(moment: datetime) -> str:
         return format_time(moment.astimezone(timezone).time(), "short", locale=locale)
@@ -60,7 +60,7 @@ def rendered(template: str, words: Words, timezone: tzinfo | None = None, **fact
     def mean(value: float | None) -> str:
         return "–" if value is None else format_decimal(to_one_decimal(value), "0.0", locale)
 
-    helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": Calendar(timezone)}
+    helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": calendar}
     return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 

@@ -72,7 +72,7 @@ def continue_search(database: Database, device: str, request: SearchRequest) -> 
     """Runs one slice. If that ends the search and the game still needs it, stores the result."""
     if not (choices := _running_search(request).run_slice()):
         return
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         state = devices.load(connection, device)
         if state.game and pending_search(state) == request:
             _apply(state.game, request, choices)

@@ -29,7 +29,7 @@ def show_review(device: Device) -> None:
 
 @action(Target.DRAFT)
 def give_suit(device: Device, suit: Suit) -> None:
-    """To the first card that lacks one. A recorded deal is saved with the last, unasked."""
+    """Sets the suit of the first card without one. After the last, a recorded deal is saved."""
     with device.editing() as (_, draft):
         before, cell = draft.deal, next(iter(draft.deal.without_suit), None)
         card = None if cell is None else before.cards[cell]
@@ -90,7 +90,7 @@ def try_again(device: Device, deal: str, play: int) -> None:
 
 
 def _resumed(deal: Reviewed, turn: int) -> PracticeDeal:
-    """Nobody knows which cards of a real deal were hidden, so there none are."""
+    """A real deal's hidden cards are unknown, so it is replayed with all cards open."""
     end = deal.position
     give, three = end.defender[:PART], end.defender[PART:]
     dealt = deal.practised or PracticeDeal(

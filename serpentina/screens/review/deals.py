@@ -63,7 +63,7 @@ def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> lis
     deal = draft.deal
     if not (table := deal.table) or not table.has_suits:
         return []
-    number = (match.number_of(deal.id) or match.next_number) if match else 1
+    number = match.number_for(deal.id) if match else 1
     tables, given = _tables_and_starts(match) if match else ({}, {})
     tables[number] = table
     given.pop(number, None)
@@ -75,7 +75,7 @@ def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> lis
 
 
 def _tables_and_starts(match: Match) -> tuple[dict[int, Table], dict[int, Cell]]:
-    counted = dict(enumerate(match.deals[: match.standing.played], 1))
+    counted = dict(enumerate(match.counted_deals, 1))
     tables = {
         at: deal.table for at, deal in counted.items() if deal.table and not deal.without_suit
     }

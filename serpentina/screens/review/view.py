@@ -66,7 +66,7 @@ class MatchReview:
         self.by_revokes = first.past_revokes - second.past_revokes
         self.by_play = first.scored - second.scored - self.by_cards - self.by_revokes
         self.has_revokes = any(one.revokes for one in found.values())
-        recorded = dict(enumerate(match.deals[: match.standing.played], 1)) if match else {}
+        recorded = dict(enumerate(match.counted_deals, 1)) if match else {}
         left_out = {at: deal for at, deal in recorded.items() if at not in found}
         self.without_suits = [number for number, deal in left_out.items() if deal.without_suit]
         self.to_ask = [at for at, deal in left_out.items() if deal.table and not deal.without_suit]

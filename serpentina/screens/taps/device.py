@@ -70,7 +70,7 @@ class Device:
         try:
             match = matches.load(self.connection, match_id)
         except InputError as error:
-            self.complain(error)
+            self.show_error(error)
             return None
         return None if match and match.deleted else match
 
@@ -127,24 +127,27 @@ class Device:
         return match
 
     def ask(self, kind: DialogKind, **details: Any) -> None:
-        """A dialog that is opened from another keeps its id, so taps made ahead still count."""
-        version = replace(self.version, dialog=self.version.dialog or self.message)
+        """A dialog that follows another keeps its id, so that taps made ahead still count."""
+        open_id = self.state.dialog.version.dialog if self.state.dialog else None
+        version = replace(self.version, dialog=open_id or self.message)
         self.state.dialog = Dialog(kind, version, **details)
 
     def tell(self, news: str, **facts: int | str) -> None:
         self.state.notice = Notice([(f"news.{news}", facts)])
 
-    def complain(self, error: InputError, tone: Tone = "error") -> None:
+    def show_error(self, error: InputError, tone: Tone = "error") -> None:
         facts: Facts = {
             name: fact if isinstance(fact, int) else str(fact) for name, fact in error.facts.items()
         }
         self.state.notice = Notice([(f"error.{error.code}", facts)], tone)
 
     def note_what_was_seen(self, has_saved: bool = False) -> None:
-        """Other phones' changes since the tapped screen are still news."""
+        """Stores the revision that this device has seen. Later changes are shown as notices."""
         match, version = self.match_on_screen(), self.version
         if has_saved or (match and match.id != version.match):
             now = (match.id, matches.revision(self.connection, match.id)) if match else None
             self.state.told_up_to = now
         else:
-            self.state.told_up_to = (version.match, version.sheet) if version.match else None
+            self.state.told_up_to = (
+                (version.match, version.match_revision) if version.match else None
+            )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from serpentina.screens.errors import RepeatedTapError, in_words
+from serpentina.screens.errors import RepeatedTapError, as_input_error
 from serpentina.screens.taps.device import Device
 from serpentina.storage import devices, matches, photos
 from serpentina.storage.database import Database
@@ -39,10 +39,10 @@ class Exchange:
 def perform(
     database: Database, device_id: str, message: Message, action: Callable[[Device], None]
 ) -> None:
-    with database.writing() as connection:
-        if devices.was_delivered(connection, message.id):
+    with database.write_transaction() as connection:
+        if devices.was_processed(connection, message.id):
             return
-        devices.note_delivery(connection, message.id)
+        devices.mark_processed(connection, message.id)
         last_change = matches.last_change(connection)
         device = Device(connection, device_id, message.version, message.id)
         connection.execute("SAVEPOINT action")
@@ -55,7 +55,7 @@ def perform(
         except Exception as error:  # Or the page would send it for ever, ahead of all later taps.
             connection.execute("ROLLBACK TO action")
             device = Device(connection, device_id, message.version, message.id)
-            device.complain(in_words(error, "A tap could not be carried out."))
+            device.show_error(as_input_error(error, "A tap could not be carried out."))
         device.note_what_was_seen(has_saved=matches.last_change(connection) != last_change)
         devices.save(connection, device_id, device.state)
         photos.erase_unused(connection)

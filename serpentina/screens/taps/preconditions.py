@@ -18,18 +18,20 @@ class Target(Flag):
     GAME = auto()  # That game against the app, with no decision of the player's since.
 
 
-def change_in(target: Target, version: ScreenVersion, device: Device) -> ScreenProblem | None:
+def failed_precondition(
+    target: Target, version: ScreenVersion, device: Device
+) -> ScreenProblem | None:
     if target & (Target.MATCH | Target.SHEET):
         found = matches.summary(device.connection, version.match)
         if not found or found.match.deleted:
             return ScreenProblem.NO_SUCH_MATCH
-        if Target.SHEET in target and found.revision != version.sheet:
+        if Target.SHEET in target and found.revision != version.match_revision:
             return ScreenProblem.MATCH_CHANGED
     if target & (Target.DRAFT | Target.BOARD):
         draft = device.draft_on_screen()
         if not draft or draft.id != version.draft:
             return ScreenProblem.BOARD_CHANGED
-        if Target.BOARD in target and draft.fingerprint != version.board:
+        if Target.BOARD in target and draft.fingerprint != version.draft_fingerprint:
             return ScreenProblem.BOARD_CHANGED
     if Target.PLAYER in target and (
         not version.player or players.known_as(device.connection, version.player) != version.player

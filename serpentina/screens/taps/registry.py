@@ -9,7 +9,7 @@ from pydantic import ConfigDict, validate_call
 from scoring.errors import InputError
 from serpentina.screens.errors import RepeatedTapError
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.storage import devices
 from serpentina.storage.checksums import hash_of
 
@@ -40,18 +40,18 @@ def run_action(device: Device, fields: Mapping[str, object]) -> None:
         raise RepeatedTapError  # An earlier tap has answered that dialog.
     # The same for every tap on this button of this screen, from whichever phone.
     button = hash_of(repr((sorted(fields.items()), version)).encode())
-    if not (problem := change_in(chosen.target, version, device)):
-        _taking_text(chosen.run)(device, **arguments)
+    if not (problem := failed_precondition(chosen.target, version, device)):
+        _with_coercion(chosen.run)(device, **arguments)
         if chosen.target:
-            devices.note_delivery(device.connection, button)
-    elif devices.was_delivered(device.connection, button):
+            devices.mark_processed(device.connection, button)
+    elif devices.was_processed(device.connection, button):
         raise RepeatedTapError
     else:
         device.state.dialog = None
-        device.complain(InputError(problem))
+        device.show_error(InputError(problem))
 
 
 @cache
-def _taking_text(run: Callable[..., None]) -> Callable[..., None]:
+def _with_coercion(run: Callable[..., None]) -> Callable[..., None]:
     """As forms and attributes give their arguments. Made on first use, so that a start is quick."""
     return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(run)

@@ -18,15 +18,17 @@ def take_in(device: Device, result: UploadResult) -> None:
             match, draft = device.load(device.version.match), device.draft_on_screen()
             earlier = [*([draft.deal] if draft else []), *reversed(match.deals if match else ())]
             opened = opening.begin(device, result.as_deal(photos.id_of(result.jpeg), earlier))
-            device.state.upload = (device.message, opened.id) if opened else None
+            device.state.upload = (
+                (device.message, opened.id + opened.fingerprint) if opened else None
+            )
             photos.keep(device.connection, result.jpeg)
         case PhotoError():
             _refuse_photo(device, result, can_retake=True)
         case InputError():
-            device.complain(result)
+            device.show_error(result)
 
 
 def _refuse_photo(device: Device, error: InputError, can_retake: bool) -> None:
-    device.complain(error, "photo_error" if can_retake else "error")
-    if device.draft_on_screen() and device.state.notice:  # Or its score would pass for the photo's.
+    device.show_error(error, "photo_error" if can_retake else "error")
+    if device.draft_on_screen() and device.state.notice:  # Its score looks like the photo's.
         device.state.notice.lines.append(("deal.earlier_kept", {}))

@@ -11,7 +11,7 @@ from scoring import Runs
 from scoring.errors import InputError
 from scoring.table import COLUMNS
 from serpentina.screens.deal.scans import Scan
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.server.scanning import Scanner, has_cards, why_no_table, with_detections
 from serpentina.storage import photos
 from serpentina.storage.deal import Deal
@@ -35,7 +35,7 @@ class PhotoResult:
         try:
             return cls._of_scan(number, name, scanner.submit(content).result())
         except Exception as error:  # One bad file must not stop the others.
-            problem = in_words(error, "A photo could not be read.")
+            problem = as_input_error(error, "A photo could not be read.")
             return cls(number, name, _without_traceback(problem))
 
     @classmethod

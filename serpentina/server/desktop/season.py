@@ -52,7 +52,7 @@ def show(context: PageContext) -> None:
 
 def _chosen(context: PageContext) -> Season:
     words, calendar = context.words, Calendar(context.client.timezone)
-    with context.services.database.reading() as connection:
+    with context.services.database.read_transaction() as connection:
         known = sorted(players.latest(connection, players.ALL), key=str.casefold)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         names = st.multiselect(
@@ -68,7 +68,7 @@ def _chosen(context: PageContext) -> Season:
         is_mutual = st.toggle(words("season.only_each_other"), disabled=len(names) < 2)
     # While only the first day is chosen, the range runs on to today.
     span = calendar.days(days[0], (*days, calendar.today)[1]) if days else ALL_TIME
-    with context.services.database.reading() as connection:
+    with context.services.database.read_transaction() as connection:
         played = results.within(connection, span)
     if names:
         takes_part = all if is_mutual and len(names) > 1 else any

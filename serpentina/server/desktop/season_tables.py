@@ -13,7 +13,7 @@ from serpentina.storage.deal import MOST_USUAL_POINTS
 from serpentina.storage.periods import Calendar
 from serpentina.storage.results import Result
 from serpentina.storage.score_sheet import as_text, written
-from serpentina.storage.standings import Spread, Tally
+from serpentina.storage.standings import Histogram, Tally
 from serpentina.words import Words
 
 Row = dict[str, object]
@@ -107,5 +107,5 @@ def as_csv(rows: Sequence[Row], words: Words) -> bytes:
     return written([headings, *(list(row.values()) for row in rows)], ",").encode("utf-8-sig")
 
 
-def _average(spread: Spread) -> float | None:
+def _average(spread: Histogram) -> float | None:
     return None if spread.average is None else float(to_one_decimal(spread.average))

@@ -38,7 +38,7 @@ _LISTING, _MATCH, _GAMES = TypeAdapter(_Listing), TypeAdapter(SavedMatch), TypeA
 
 def write(database: Database, losses: Losses) -> Iterator[bytes]:
     """The file, piece by piece. What is damaged in the database is left out and noted."""
-    with database.reading() as connection:
+    with database.read_transaction() as connection:
         rows = connection.execute(
             """SELECT id, coalesce(one.name, '?'), coalesce(other.name, '?') FROM matches
             LEFT JOIN players one ON one.key = first_key
@@ -49,7 +49,7 @@ def write(database: Database, losses: Losses) -> Iterator[bytes]:
     yield _member("contents", _LISTING.dump_json(listing))
     for id, names in list(listing.matches.items()):
         saved = None
-        with database.reading() as connection:
+        with database.read_transaction() as connection:
             try:
                 if history := matches.history(connection, id):
                     stored = [one for one in history.photos if photos.exists(connection, one)]
@@ -69,7 +69,7 @@ def _match_members(database: Database, saved: SavedMatch, losses: Losses) -> Ite
     yield _member("histories", _MATCH.dump_json(saved, exclude_defaults=True))
     for photo in saved.photos:
         # A transaction each, so that a slow download holds up no phone.
-        with database.reading() as connection:
+        with database.read_transaction() as connection:
             jpeg = photos.load(connection, photo)
         losses.photos += not jpeg
         if jpeg:

@@ -44,14 +44,14 @@ class Restored:
 def restore(database: Database, scratch: Path, device: str = "", message: str = "") -> Restored:
     """`scratch` is a copy of the backup in a folder of its own, and may be changed.
 
-    It stops once `message` is noted as delivered, which is how a player cancels it.
+    It stops once `message` is marked as processed, which is how a player cancels it.
     """
     with _opened(scratch) as contents:
         done = Restored(contents.losses, contents.has_checksums)
         awaited: dict[str, Outcome] = {}  # Photos, each with what became of its match.
         for batch in batches(contents.items):
-            with database.writing() as connection:
-                if devices.was_delivered(connection, message):
+            with database.write_transaction() as connection:
+                if devices.was_processed(connection, message):
                     done.was_cancelled = True
                     return done
                 for item in batch:
@@ -86,7 +86,7 @@ def _take(
                 done.examples[outcome] += [match] * (done.outcomes[outcome] <= MOST_NAMED)
             awaited |= {one: outcome for one in item.photos if not photos.load(connection, one)}
         case SavedGames():
-            # For the phone that played them, and for this one, which may be its successor.
+            # To the phone that played them, and to this one, which may be its replacement.
             owners = {item.device, device} - {""}
             done.games += max(_add_games(connection, owner, item) for owner in owners)
         case bytes() if of_match := awaited.pop(photos.id_of(item), None):

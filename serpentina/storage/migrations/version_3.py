@@ -144,7 +144,7 @@ def _convert_match(connection: Connection, row: Row) -> None:
             (str(row["first_director"]), str(row["second_director"])),
             datetime.now(UTC),
         )
-        listed = matches.Summary(Match(row["id"], names, unknown, ended_early=True), unknown, "")
+        listed = matches.Summary(Match(row["id"], names, unknown, ended_early=True), "")
         matches.write_row(
             connection, listed, json.dumps([row, deals], default=repr).encode(), False
         )

@@ -50,3 +50,12 @@ def test_a_backup_made_with_the_clock_ahead_does_not_silence_the_reminder(tmp_pa
     wait(days=-365)
     Phone(PocketDatabase(tmp_path / "file"), DEVICE).start().enter(*range(8))
     assert "Back up now" in pocket.exchange('{"taps": []}')
+
+
+def test_erasing_a_match_does_not_hide_later_deals_from_the_reminder(tmp_path, wait):
+    pocket = Pocket(str(tmp_path / "file"), "link", "en", None)
+    phone = Phone(PocketDatabase(tmp_path / "file"), DEVICE).start().enter(1, 2, 3, 4)
+    phone.do("put_off_backup").do("delete_match").open_bin().tap("Delete for", "Delete for")
+    phone.start().enter(5).do("end_match")
+    wait(days=15)
+    assert "Back up now" in pocket.exchange('{"taps": []}')

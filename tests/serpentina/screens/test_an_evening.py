@@ -157,7 +157,7 @@ class Evening(RuleBasedStateMachine):
     def restore(self, outwards, choice):
         source, model = self.models[::2] if outwards else self.models[::-2]
         phone = model.phones[0].restore(backup_of(source.watcher.database)).do("go", page="sheet")
-        revision = phone.page.version.sheet
+        revision = phone.page.version.match_revision
         is_asked = "Keep both" in phone.text
         if source.edits <= model.edits or model.edits <= source.edits:
             assert not is_asked
@@ -173,7 +173,7 @@ class Evening(RuleBasedStateMachine):
             assert not {*source.sheet, *model.sheet} - {*expected} - removed
             assert len(set(expected)) == len(expected)
             model.edits |= {next(self.numbers)}
-        if expected != model.sheet or revision != phone.page.version.sheet:
+        if expected != model.sheet or revision != phone.page.version.match_revision:
             model.version += 1
         if not model.watcher.draft:  # The other copy had that deal, so it is no longer open.
             model.open_deal = None
@@ -201,7 +201,7 @@ class Evening(RuleBasedStateMachine):
     def no_deal_is_lost(self):
         for model in self.models:
             match = model.watcher.match
-            with model.watcher.database.reading() as connection:
+            with model.watcher.database.read_transaction() as connection:
                 elsewhere = [*bin.items(connection, 9), *drafts.of_match(connection, match)]
             assert model.entered <= {*model.sheet, *(written(one.deal) for one in elsewhere)}
 

@@ -216,3 +216,13 @@ def test_the_starting_corner_is_remembered_with_the_deal(phone):
     phone.do("show_review").tap("Another corner")
     assert "Where did play begin?" in phone.text
     assert phone.do("back").do("back").match.deals[0].start == (1, 5)
+
+
+def test_a_correction_can_be_typed_back_to_the_recorded_card(phone):
+    phone.start().photograph().record().open_deal(1).choose(3, "9S").do("select", cell=3)
+    assert (typing(phone, "8s").cards, phone.state.notice) == (EXAMPLE_CARDS, None)
+
+
+def test_dropping_a_photo_undoes_no_correction_from_another_phone(phone, other_phone):
+    other_phone.join(phone.start().photograph(id="upload")).choose(3, "9S")
+    assert phone.do("drop_photo", upload="upload").cards[3] == "9S"

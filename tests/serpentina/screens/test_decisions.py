@@ -26,7 +26,7 @@ DUPLICATE = Duplicate(PLAYED, 1)
         (Draft(Deal()), MATCH, None, Step.FILL_GAPS),
         (Draft(DEAL, is_correction=True), PLAYED, None, Step.NOTHING),
         (Draft(replace(DEAL, agreed=True), is_correction=True), PLAYED, None, Step.SAVE_CORRECTION),
-        (Draft(DEAL), PLAYED, DUPLICATE, Step.SETTLE_RIVAL),
+        (Draft(DEAL), PLAYED, DUPLICATE, Step.CHOOSE_TABLE),
         (Draft(DEAL), None, DUPLICATE, Step.CONFIRM_REPEAT),
         (Draft(DEAL), None, None, Step.START_MATCH),
         (Draft(DEAL), MATCH.ended(), None, Step.START_MATCH),

@@ -58,4 +58,5 @@ def test_after_refused_photos_one_tap_reaches_the_last_good_table(phone, button)
     good = phone.start().photograph().choose(3, "9S").draft.deal
     for _ in range(2):
         phone.photograph(NO_LEFT_END)
-    assert phone.tap(button).draft.deal == good
+    for tap in [phone.hold(button), phone.hold(button)]:  # On a slow link, players tap again.
+        assert tap().draft.deal == good

@@ -129,3 +129,10 @@ def test_a_table_scored_outside_a_match_does_not_slip_into_a_rematch(a):
     a.enter(*range(8)).photograph(REVOKED).tap("Score", "Rematch")
     assert (a.points, a.draft) == ([], None)
     assert str(a.tap("Bring back").draft.deal.table) == REVOKED
+
+
+def test_a_dialog_opened_twice_takes_the_answer_given_to_the_first(a):
+    again = a.hold("Without the camera")
+    record = a.tap("Without the camera", "Points only").hold("Record", points="5")
+    again()
+    assert record().points == [5]

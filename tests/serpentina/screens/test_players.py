@@ -94,7 +94,7 @@ ALIKE = [("Ana", "Ана"), ("O'Neil", "O’Neil"), ("Љубица", "LJUBICA"),
 
 def store(database, *pairs):
     """As an earlier release or a restore could."""
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         for names in pairs:
             matches.save(connection, Match(new_id(), names, clock.now(), ended_early=True))
 

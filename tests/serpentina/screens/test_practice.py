@@ -100,7 +100,7 @@ def test_the_apps_hidden_cards_reach_neither_the_screen_nor_a_hint(phone, databa
         tuple(others.get(c, c) for c in held) for held in (deal.nine, deal.three)
     )
     assert theirs != [card for card in deal.position.hand(deal.role.other) if card in deal.hidden]
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         devices.save(connection, phone.device, state)
     assert (phone.html, opponent.pending_search(phone.state)) == (html, question)
 

@@ -61,7 +61,7 @@ def test_a_tap_that_makes_no_sense_is_logged_and_holds_up_no_other(phone, caplog
 @pytest.mark.parametrize("state", ["{", '{"page": "lost"}', b"\xff"])
 def test_a_device_whose_state_cannot_be_read_starts_afresh(phone, database, caplog, state):
     match = phone.start().enter(3).match
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         connection.execute("UPDATE devices SET state = ?", (state,))
     assert phone.tap("Join Ana – Boris, deal 2").match == match
     assert "starts afresh" in caplog.text

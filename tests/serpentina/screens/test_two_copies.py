@@ -156,3 +156,21 @@ def test_cancel_after_a_restore_is_told_that_it_is_too_late(
     if not before_the_report:
         new_phone.do("cancel_restore", upload="it")
     assert "too late to cancel: the restore had finished. 1 match restored" in new_phone.text
+
+
+def test_two_phones_that_each_keep_both_end_with_two_matches(here, there):
+    backups = [backup_of(phone.enter(last).database) for phone, last in [(here, 8), (there, 3)]]
+    for phone, backup in zip((there, here), backups, strict=True):
+        watcher, own = Phone(phone.database).join(phone).photograph(), phone.points
+        phone.restore(backup).tap("Score", "Keep both")
+        assert (phone.points, watcher.points, watcher.draft.deal.points) == (own, own, 14)
+    assert "disagree" not in take_from(there, here).text
+    assert sorted(sheets(here.database)) == [[5, 7, 9, 3], [5, 7, 9, 8]]
+
+
+def test_a_forgotten_deal_inserted_in_both_copies_is_one_deal(here, there):
+    backups = [backup_of(phone.insert(2, as_deal=1).database) for phone in (here, there)]
+    for phone, backup in zip((there, here), backups, strict=True):
+        assert "was removed" not in phone.restore(backup).text
+        assert phone.points == [2, 5, 7, 9]
+        assert "The bin is empty" in phone.open_bin().text

@@ -105,7 +105,10 @@ def test_sqlite_opens_a_path_in_the_form_that_a_share_has(tmp_path):
 
 
 def test_a_failure_that_is_no_corruption_is_not_called_damage(database):
-    with pytest.raises(StorageError, match="database_failed"), database.reading() as connection:
+    with (
+        pytest.raises(StorageError, match="database_failed"),
+        database.read_transaction() as connection,
+    ):
         connection.execute("SELECT a_function_of_a_later_sqlite()")
 
 
@@ -116,7 +119,7 @@ from pathlib import Path
 from serpentina.storage import matches
 from serpentina.storage.database import Database
 
-with Database(Path(sys.argv[1])).writing() as connection:
+with Database(Path(sys.argv[1])).write_transaction() as connection:
     matches.save(connection, replace(matches.load(connection, sys.argv[2]), deals=()))
     # More than the cache holds, so it is written.
     connection.execute("INSERT INTO photos VALUES ('', ?)", (os.urandom(8_000_000),))

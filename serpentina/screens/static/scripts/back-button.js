@@ -10,13 +10,13 @@ export class BackButton {
     addEventListener("popstate", () => {
       const wasOurs = this.#isUnwinding;
       this.#isUnwinding = false;
-      if (wasOurs) this.follow(this.#isInside);
+      if (wasOurs) this.sync(this.#isInside);
       else if (!history.state?.inside) goBack();
     });
   }
 
   /** @param {boolean} isInside */
-  follow(isInside) {
+  sync(isInside) {
     this.#isInside = isInside;
     if (this.#isUnwinding || isInside === Boolean(history.state?.inside)) return;
     this.#isUnwinding = !isInside;

@@ -129,7 +129,7 @@ export class Outbox {
 
   /** @param {AbortSignal} signal */
   async #exchange(signal) {
-    const batch = this.waiting.slice(0, MOST_AT_ONCE);
+    const batch = this.waiting.slice(0, this.error?.kind === "refused" ? 1 : MOST_AT_ONCE);
     const answered = this.#refreshed.length;
     const ask = (/** @type {Tap[]} */ taps) =>
       this.host.exchange({ taps, shown: this.#shown, route: this.#route }, signal);
@@ -139,8 +139,8 @@ export class Outbox {
       this.#show(screen);
     } catch (error) {
       const { kind } = HostError.of(error);
-      // What the host will never take must not hold up the taps behind it.
-      if (kind === "refused") this.#forget(batch);
+      // A refused batch is sent again singly, so that only the tap at fault is dropped.
+      if (kind === "refused" && batch.length === 1) this.#forget(batch);
       if (kind === "unstored") this.#show(await ask([])); // The tabs still work.
       throw error;
     }

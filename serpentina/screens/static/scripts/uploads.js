@@ -9,7 +9,7 @@ import { SMALLER_SIDES, shrunk } from "./pictures.js";
 
 const RETRY_MS = 1500;
 const STALLED_MS = 15000;
-const READING_MS = 120000; // It may wait its turn behind other phones' photos.
+const RECOGNITION_TIMEOUT_MS = 120000; // It may wait its turn behind other phones' photos.
 const SLOW_LINK_MS = 250;
 const KEEP_AFTER_MS = 300; // Before storing a photo in the browser. On a good link it has arrived by then.
 const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
@@ -186,7 +186,7 @@ export class Uploads {
       return await this.host.upload("photo", message, file, attempt.signal, (sent) => {
         left = file.size - sent;
         clearTimeout(watch);
-        watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : READING_MS);
+        watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : RECOGNITION_TIMEOUT_MS);
         if (attempt.signal.aborted || photo.isBlocked) return;
         this.show(left ? "sending" : "reading", { sent: sent / file.size });
       });

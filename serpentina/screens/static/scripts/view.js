@@ -108,7 +108,7 @@ export class View {
     }
     document.documentElement.lang = language;
     this.#canGoBack = canGoBack;
-    if (!this.outbox.waiting.length) this.#backButton.follow(canGoBack);
+    if (!this.outbox.waiting.length) this.#backButton.sync(canGoBack);
   }
 
   /** @param {string} language */
