@@ -65,6 +65,7 @@ class Notice:
     tone: Tone = "news"
     at: datetime = field(default_factory=lambda: clock.now())
     about: tuple[str, str] | None = None  # It holds while this match is at this revision.
+    leads_to: str | None = None  # The match whose score sheet it offers to open.
 
 
 @dataclass

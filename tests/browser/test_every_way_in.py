@@ -96,8 +96,9 @@ def test_a_deal_by_keyboard_alone(join):
     ana.start_match()
     ana.photograph()
     ana.cell(1).focus()
-    ana.press("Enter", "q", "h", "Enter")
-    assert ana.cards[1] == "QH"
+    ana.page.keyboard.type("qh\n")
+    expect(ana.cell(1)).to_have_attribute("data-card", "QH")
+    expect(ana.cell(1)).to_be_focused()
     ana.press("Enter", "Escape")  # One Enter too many opens the card again, and records nothing.
     ana.sees_totals(0, 0)
     for element in (ana.cell(0), ana[".record"]):
@@ -119,6 +120,8 @@ def test_cards_are_typed_straight_into_the_board(join, gap):
     ana.page.keyboard.type(gap.join(cards) + "\n")
     expect(ana[".record"]).to_be_visible()
     assert ana.cards == list(map(str.upper, cards))
+    ana.press("Enter", "Tab", "Tab")
+    expect(ana[".record"]).to_be_focused()
 
 
 def test_a_table_can_be_pasted(join):
@@ -161,6 +164,7 @@ def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm ci`")
     narrow = PHONE | {"viewport": {"width": 320, "height": 568}, "color_scheme": scheme}
+    narrow["reduced_motion"] = "reduce"  # Or a line would be judged while it fades in.
     ana, findings = join(prelude=AXE.read_text(encoding="utf-8"), **narrow), []
 
     def audit(*taps):

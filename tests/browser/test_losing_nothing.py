@@ -47,6 +47,14 @@ DOUBLE_TAP = """async (button) => {
     next.dispatchEvent(second);
     return next.closest("[data-do]").dataset.do;
 }"""
+LATE_TAP_ON_RECORD = """async (key) => {
+    const root = key.getRootNode();
+    const [first, second] = [0, 1].map(() => new MouseEvent("click", { bubbles: true, detail: 1 }));
+    key.dispatchEvent(first);
+    while (!root.querySelector(".record")) await new Promise(requestAnimationFrame);
+    Object.defineProperty(second, "timeStamp", { value: first.timeStamp + 700 });
+    root.querySelector(".record").dispatchEvent(second);
+}"""
 
 
 def test_a_half_corrected_deal_survives_a_refresh_and_a_restart(ana, server):
@@ -190,6 +198,15 @@ def test_a_double_tap_does_not_land_on_the_next_screen(ana, button):
     ana.sees_totals(0, 0)
 
 
+def test_a_thirteenth_tap_on_the_keys_does_not_record_the_deal(ana, server):
+    ana.start_match()
+    ana.enter_by_hand()
+    ana.pick(*(card[:-1] for card in EXAMPLE_CARDS[:-1]))
+    ana.key("K").evaluate(LATE_TAP_ON_RECORD)
+    ana.settle()
+    ana.sees_totals(0, 0)
+
+
 def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
     ana.tap("Start a match")
     ana["input[name=first]"].fill("Ana")
@@ -300,7 +317,7 @@ def test_a_tap_that_the_server_refuses_takes_no_other_with_it(ana, server):
 def test_typing_replaces_the_old_points(ana):
     ana.start_match()
     ana.enter_points(4)
-    for button in ("Score", "+4", "Agree on other points"):
+    for button in ("Score", "+4", "Change the points"):
         ana.tap(button)
     ana.press("9", "Enter")
     ana.sees_totals(9, 0)

@@ -34,8 +34,8 @@ def test_the_example_needs_no_match_and_can_become_its_first_deal(ana):
     ana.tap("Try an example")
     expect(ana[".total"]).to_have_text("14")
     ana.start_match("<b>x</b>", ":red[Đorđe]")
-    ana.sees_totals(14, 0)
-    expect(ana[".scoreboard bdi"]).to_have_text(["<b>x</b>", ":red[Đorđe]"])
+    ana.sees_totals(0, 14)
+    expect(ana[".scoreboard bdi"]).to_have_text([":red[Đorđe]", "<b>x</b>"])
 
 
 def test_a_line_lights_its_cards_on_the_board_and_the_photo(ana):
@@ -161,7 +161,7 @@ def test_serbian_comes_from_the_browser_and_can_be_switched(join):
     ("locale", "headline", "complaint"),
     [
         ("en-GB", "14 scored, par 8", "Boris answered A♠ with 2♥"),
-        ("sr-Latn-RS", "Osvojeno 14, uz najbolju igru 8", "Boris na A♠ odgovara sa 2♥"),
+        ("sr-Latn-RS", "Osvojeno 14, a uz najbolju igru 8", "Boris na A♠ odgovara sa 2♥"),
     ],
 )
 def test_the_review_and_the_referee(join, locale, headline, complaint):

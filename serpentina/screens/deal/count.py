@@ -9,7 +9,7 @@ from scoring.combinations import Kind
 from scoring.table import Cell
 
 RUN_COLOURS = 3
-INSETS = (0.035, 0.095, 0.155)  # In cell widths. Outlines that share a card lie one inside another.
+INSETS = (0.02, 0.075, 0.13)  # In cell widths. Outlines that share a card lie one inside another.
 CELL_ASPECT = 0.78
 
 

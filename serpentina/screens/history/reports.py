@@ -10,6 +10,7 @@ from serpentina.storage.devices import Facts, Notice
 from serpentina.storage.match import Match
 from serpentina.words import isolated
 
+ON_THE_SHEET = Outcome.ADDED, Outcome.UPDATED, Outcome.CONFLICT
 Lines = list[tuple[str, Facts]]
 
 
@@ -50,6 +51,8 @@ def report_restore(device: Device, restored: Restored, upload: str) -> None:
     devices.mark_processed(device.connection, upload)
     needs_a_look = restored.losses or restored.outcomes[Outcome.CONFLICT]
     device.state.notice = Notice(lines, "warning" if needs_a_look else "report")
+    shown = [match for outcome in ON_THE_SHEET for match in restored.examples[outcome]]
+    device.state.notice.leads_to = shown[0].id if len(shown) == 1 else None
 
 
 def _gained(restored: Restored) -> Lines:
@@ -63,11 +66,14 @@ def _gained(restored: Restored) -> Lines:
 
 
 def _listed(examples: list[Match], count: int) -> str:
-    named = [
-        "{} – {} ({} : {})".format(*map(isolated, match.names), *match.standing.totals)
-        for match in examples
-    ]
+    named = list(map(_described, examples))
     return "; ".join(named + ["…"] * (count > len(named)))
+
+
+def _described(match: Match) -> str:
+    first, second = (isolated(match.names[seat]) for seat in match.sides)
+    score = "\N{NBSP}:\N{NBSP}".join(str(match.standing.totals[seat]) for seat in match.sides)
+    return f"{first} – {second} ({score})"
 
 
 def _lost(losses: Losses) -> Lines:

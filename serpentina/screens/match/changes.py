@@ -18,14 +18,31 @@ class Change(NamedTuple):
 
 
 def since(history: History, revision: str) -> list[Change]:
-    """Deals are followed step by step. A setting that was changed and changed back is left out."""
+    """Deals are followed step by step. What was done and then undone is left out."""
     if not (path := _path(history, revision)):
         return []
     states = [history.match(commit) for commit in path]
     of_deals = [change for step in pairwise(states) for change in _deal_changes(*step)]
     # A deal that was deleted for good has no points left to tell.
     told = [one for one in of_deals if all(d.points is not None for d in one[3:] if d)]
-    return [*told, *_setting_changes(states[0], states[-1])]
+    return [*_net(told), *_setting_changes(states[0], states[-1])]
+
+
+def _net(changes: list[Change]) -> list[Change]:
+    left: list[Change] = []
+    for change in changes:
+        reversed_by_it = [
+            one
+            for one in left
+            if one.before
+            and (one.before, one.after, one.number) == (change.after, change.before, change.number)
+        ]
+        left = (
+            [one for one in left if one not in reversed_by_it]
+            if reversed_by_it
+            else [*left, change]
+        )
+    return left
 
 
 def _path(history: History, start: str) -> list[str]:
@@ -33,8 +50,9 @@ def _path(history: History, start: str) -> list[str]:
     while path[-1] != start:
         towards_start = (
             parent
-            for parent in history.parents[path[-1]]
-            if parent not in path and start in history.ancestors(parent)
+            for parent in history.commits  # In a merge, this copy's own parent is the older.
+            if parent in history.parents[path[-1]] and parent not in path
+            if start in history.ancestors(parent)
         )
         if not (parent := next(towards_start, None)):
             return []

@@ -7,7 +7,7 @@ from serpentina.screens.history import bin
 from serpentina.screens.match import changes, edits, sharing
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, failed_precondition
-from serpentina.storage import listings, matches, players
+from serpentina.storage import drafts, listings, matches, players
 from serpentina.storage.devices import Dialog, SheetEdit
 from serpentina.storage.match import Match
 from serpentina.words import Words
@@ -65,10 +65,12 @@ def _own_facts(device: Device, dialog: Dialog, match: Match | None, words: Words
 
 def _edit_facts(device: Device, dialog: Dialog, match: Match) -> dict[str, Any]:
     after = edits.edited(match, dialog, device)
+    waiting = drafts.open_deal(device.connection, match)
     places = len(after.deals) if dialog.kind in ("move", "insert") else 0
     return {
         "template": "edit",
         "after": after,
+        "bins_open_deal": dialog.kind == "undo" and bool(waiting and not waiting.deal.is_blank),
         "rows": edits.preview_rows(match, after),
         "places": range(1, places + 1),
     }

@@ -35,9 +35,11 @@ def notices_for(device: Device, match: Match | None) -> Notices:
         return Notices(own, [])
     found = changes.since(history, told[1])
     if not was_refused:
-        # A new deal shows in the totals anyway. Other changes stay until the player has tapped.
-        fresh = found[-1:] if _is_within(history.commits[history.head].at, NEWS_LASTS) else []
-        found = [change for change in found if change.kind != "recorded" or change in fresh]
+        # A new deal shows in the totals anyway. Other changes stay until the next deal or tap.
+        last = max((at for at, one in enumerate(found) if one.kind == "recorded"), default=None)
+        is_fresh = _is_within(history.commits[history.head].at, NEWS_LASTS)
+        if last is not None:
+            found = found[last:] if is_fresh and last == len(found) - 1 else found[last + 1 :]
     return Notices(own, found[-MOST_CHANGES:], history.match())
 
 

@@ -31,7 +31,7 @@ def test_a_deal_moves(phone):
     [
         ("Without the", "Points only"),
         ("Score", "Insert a forgotten"),
-        ("Score", "+4", "Agree on other"),
+        ("Score", "+4", "Change the points"),
     ],
     ids=["record", "insert", "agree"],
 )

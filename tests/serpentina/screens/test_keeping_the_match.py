@@ -180,8 +180,8 @@ def test_a_pair_keeps_its_sides_whoever_directs_first(phone, opener, page):
 def test_the_winners_screen_is_the_result_and_what_comes_next(phone):
     phone.start().enter(*range(7)).photograph().record().do("dismiss")
     labels = [offer.label.strip() for offer in phone.page.offers]
-    assert labels[2:-3] == ["Rematch", "Review", "Share", "Close the match"]
-    assert "Start a match" in phone.tap("Close the match").text
+    assert labels[2:-3] == ["Rematch", "Review", "Share", "Done"]
+    assert "Start a match" in phone.tap("Done").text
 
 
 def test_right_to_left_names_keep_their_scores_in_shared_text(phone):

@@ -173,3 +173,18 @@ def test_what_was_done_and_undone_is_no_news(a, b):
     assert "The match was ended early" in b.text
     a.do("resume")
     assert "The match was" not in b.text
+
+
+def test_a_watching_phone_keeps_no_news_that_is_undone_or_a_deal_old(a, b):
+    a.enter(3, 4, 5).remove(2)
+    assert "Deal 2 was removed" in b.text
+    a.open_bin().tap("Bring back", "Bring the deal back")
+    assert ("was removed" in b.text, "was inserted" in b.text) == (False, False)
+    a.remove(1).enter(6)
+    assert ("was removed" in b.text, "Deal 3 was recorded" in b.text) == (False, True)
+
+
+def test_undo_and_a_change_of_rule_say_beforehand_what_they_will_do(a):
+    a.photograph().record().photograph(REVOKED)
+    assert "open now goes to the bin" in a.tap("Score", "Undo the last").text
+    assert "other runs. 18 : 0" in a.tap("Cancel", "Names, first").text

@@ -174,3 +174,9 @@ def test_a_forgotten_deal_inserted_in_both_copies_is_one_deal(here, there):
         assert "was removed" not in phone.restore(backup).text
         assert phone.points == [2, 5, 7, 9]
         assert "The bin is empty" in phone.open_bin().text
+
+
+def test_a_watching_phone_is_told_when_the_other_copy_is_taken(here, there):
+    watcher = Phone(here.database).join(here)
+    take_from(there.enter(3), here.enter(8)).tap("Open the match", "Take the other")
+    assert "Deal 4 was changed from 8 to 3 points" in watcher.text

@@ -37,9 +37,9 @@ export class Focus {
     if ((isReachable(now) && now !== this.#parked) || !(this.isByKeyboard || this.#isCovered())) return;
     const opener = wasCovered && !this.#isCovered() ? [this.#beforeOverlay] : [];
     const wanted = FOCUS_ORDER.flatMap((selector) => [...this.root.querySelectorAll(selector)]);
-    // Back to the edited card and not on to Record, which one Enter too many would press.
-    const hasEdited = edited && !this.root.querySelector("[data-edits]") && !this.#isCovered();
-    const card = hasEdited ? [this.root.querySelector(`.board button[data-place="${edited}"]`)] : [];
+    // After the editor, never to Record, which one Enter too many would press.
+    const hasEdited = typeof edited === "string" && !this.root.querySelector("[data-edits]") && !this.#isCovered();
+    const card = hasEdited ? [this.root.querySelector(edited ? `.board [data-place="${edited}"]` : "footer")] : [];
     const next = [...card, ...opener, ...wanted].find(isReachable);
     next?.focus({ preventScroll: !this.isByKeyboard });
     this.#parked = next?.matches("main") ? next : null;

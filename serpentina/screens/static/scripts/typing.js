@@ -3,8 +3,12 @@
 /** @param {EventTarget | undefined} target */
 const takesText = (target) => target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
 
-/** @param {HTMLElement} root @param {(fields: Record<string, unknown>) => void} send */
+/**
+ * Returns what to call after each new screen.
+ * @param {HTMLElement} root @param {(fields: Record<string, unknown>) => void} send
+ */
 export function handleTyping(root, send) {
+  let ahead = ""; // Typed on a card of the board, before its editor has opened.
   const field = () => /** @type {HTMLTextAreaElement | null} */ (root.querySelector(".frame:not([inert]) .typing"));
 
   /** @param {HTMLTextAreaElement} typed */
@@ -14,11 +18,21 @@ export function handleTyping(root, send) {
     if (text.trim()) send({ do: "type_cards", text, is_finished: true });
   }
 
+  /** @param {KeyboardEvent} event @param {EventTarget} card */
+  function typeAhead(event, card) {
+    if (!(card instanceof HTMLElement && card.matches(".board [data-do=select]"))) return;
+    if (!(ahead ? /^(.|Enter)$/u : /^\S$/u).test(event.key)) return;
+    event.preventDefault();
+    if (!ahead) card.click();
+    ahead += event.key === "Enter" ? "\n" : event.key;
+  }
+
   addEventListener("keydown", (event) => {
     const typed = field();
     const [target] = event.composedPath();
-    if (!typed || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    if (target === typed && event.key === "Enter") {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (!typed) typeAhead(event, target);
+    else if (target === typed && event.key === "Enter") {
       event.preventDefault();
       finish(typed);
     } else if (/^\S$/u.test(event.key)) typed.focus();
@@ -33,13 +47,25 @@ export function handleTyping(root, send) {
       send({ do: "paste_table", text });
   });
 
-  root.addEventListener("input", ({ target }) => {
+  root.addEventListener("input", (event) => {
     const typed = field();
-    if (typed && target === typed) send({ do: "type_cards", text: typed.value });
+    if (!typed || event.target !== typed) return;
+    if (/** @type {InputEvent} */ (event).inputType === "insertFromPaste") finish(typed);
+    else send({ do: "type_cards", text: typed.value });
   });
 
   root.addEventListener("focusout", ({ target }) => {
     const typed = field();
     if (typed && target === typed) finish(typed);
   });
+
+  return () => {
+    const typed = field();
+    if (typed && ahead) {
+      Object.assign(typed, { value: ahead }).focus();
+      if (ahead.endsWith("\n")) finish(typed);
+      else send({ do: "type_cards", text: ahead });
+    }
+    ahead = "";
+  };
 }

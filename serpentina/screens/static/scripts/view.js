@@ -72,7 +72,7 @@ export class View {
     this.root.addEventListener("change", (event) => this.#picked(/** @type {HTMLInputElement} */ (event.target)));
     for (const name of ["focusin", "click"]) this.root.addEventListener(name, selectOldValue);
     addEventListener("keydown", (event) => this.#typed(event), true);
-    handleTyping(this.root, (fields) => this.outbox.send(fields, this.#versionAt()));
+    this.catchUpTyping = handleTyping(this.root, (fields) => this.outbox.send(fields, this.#versionAt()));
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#dropped(event));
     addEventListener("visibilitychange", () => this.outbox.refresh());
@@ -102,6 +102,7 @@ export class View {
       });
       if (!main?.isConnected) this.#find(".frame").scrollTop = 0; // With large text, the whole frame scrolls.
       if (!notice?.isConnected) this.#announce(language);
+      this.catchUpTyping();
       this.#wakeLock.keep(Boolean(this.root.querySelector("[data-awake]")));
       this.root.removeAttribute("data-copied");
       this.#light(null);
