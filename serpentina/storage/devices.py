@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from sqlite3 import Connection
 from typing import Literal
@@ -59,13 +59,31 @@ class Dialog:
     names: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Button:
+    label: str  # A key in the catalogues.
+    data: Facts  # Its `data-` attributes, which name the action and its arguments.
+    facts: Facts = field(default_factory=dict)  # For the label's placeholders.
+    style: str = ""
+
+    @classmethod
+    def of(cls, label: str, /, **data: int | str) -> "Button":
+        return cls(label, data)
+
+    def saying(self, **facts: int | str) -> "Button":
+        return replace(self, facts=facts)
+
+    def primary(self, style: str = "") -> "Button":
+        return replace(self, style=f"primary {style}")
+
+
 @dataclass
 class Notice:
     lines: list[tuple[str, Facts]]  # Keys of sentences, each with its placeholders.
     tone: Tone = "news"
     at: datetime = field(default_factory=lambda: clock.now())
     about: tuple[str, str] | None = None  # It holds while this match is at this revision.
-    leads_to: str | None = None  # The match whose score sheet it offers to open.
+    buttons: list[Button] = field(default_factory=list)
 
 
 @dataclass
@@ -83,7 +101,6 @@ class DeviceState:
     period: Period | None = None  # Of the standings.
     listed_pages: int = 1
     editor: Editor = field(default_factory=Editor)
-    discarded: str | None = None  # The draft that this device last put in the bin.
     upload: tuple[str, str] | None = (
         None  # The latest photo's message, and the draft as it left it.
     )

@@ -42,32 +42,31 @@ def offer(device: Device, draft: Draft) -> Draft | None:
     if not match or not occupant or occupant.deal.is_blank:
         return put(device, draft)
     is_same = occupant.deal.table and occupant.deal.says_the_same_as(draft.deal)
-    if not is_same and discard(device, draft):
-        device.tell("other_table_first")
+    if not is_same:
+        discard(device, draft, "other_table_first")
     _show(device, occupant, match)
     return None
 
 
 def put(device: Device, draft: Draft, showing: bool = True) -> Draft:
     draft, match, occupant = _resolve_place(device, draft)
-    if occupant and occupant.id != draft.id and discard(device, occupant):
-        device.tell("other_table_binned")
+    if occupant and occupant.id != draft.id:
+        discard(device, occupant, "other_table_binned")
     drafts.save(device.connection, draft)
     if showing:
         _show(device, draft, match)
     return draft
 
 
-def discard(device: Device, draft: Draft) -> bool:
-    """Returns whether there was anything to put in the bin."""
+def discard(device: Device, draft: Draft, news: str) -> None:
+    """Tells `news`, unless the draft was empty."""
     history = matches.history(device.connection, draft.match)
     if history and any(one.deal.entry == draft.deal.entry for one in history.former_deals):
         drafts.erase(device.connection, draft.id)  # An undone deal: the bin has it already.
-        device.state.discarded = None
-        return True
-    kept = drafts.discard(device.connection, draft)
-    device.state.discarded = kept or device.state.discarded
-    return bool(kept)
+        device.tell(news)
+    elif kept := drafts.discard(device.connection, draft):
+        device.tell(news)
+        device.offer("bin.bring_back", do="bring_back", draft=kept)
 
 
 def _resolve_place(device: Device, draft: Draft) -> tuple[Draft, Match | None, Draft | None]:
@@ -93,4 +92,4 @@ def _show(device: Device, draft: Draft, match: Match | None) -> None:
     elif match:
         state.match = match.id
         if own := drafts.of_device(device.connection, device.id):  # It would hide the match's.
-            discard(device, own)
+            discard(device, own, "other_table_binned")

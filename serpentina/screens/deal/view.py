@@ -31,6 +31,7 @@ class DealView:
         self.points_only = deal.is_points_only and not self.is_editing
         self.duplicate = None if self.is_editing else duplicate_of(device.connection, draft)
         self.step = next_step(draft, match, self.duplicate)
+        self.offers_review = bool(self.table and not self.editor.reviewing)
         self.can_be_added = bool(match and not match.is_over)
         self.can_be_inserted = bool(
             on_screen and on_screen.deals and not draft.is_correction and deal.is_recordable

@@ -1,6 +1,7 @@
 """The bin's page: bringing things back, and deleting them for good."""
 
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 from typing import Any
 
 from scoring.errors import InputError
@@ -12,16 +13,30 @@ from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
 from serpentina.storage import bin, devices, drafts, matches
 from serpentina.storage.checksums import hash_of
+from serpentina.storage.devices import Button, ScreenVersion
 
 
 def bin_facts(device: Device) -> dict[str, Any]:
     listed = _listed(device)
     return {
-        "listed": listed,
+        "listed": [(item, *_described(item)) for item in listed],
         "all_listed": _id_of(listed),
         "has_more": len(_listed(device, more=1)) > len(listed),
         "most_discarded": drafts.MOST_DISCARDED,
     }
+
+
+def _described(item: bin.Item) -> tuple[str, Button]:
+    """The key of what it is, and the button that brings it back."""
+    if item.former and (of := item.summary):
+        version = json.dumps(asdict(ScreenVersion(of.match.id, of.revision)))
+        data = {"do": "ask", "dialog": "restore", "item": item.former.key, "version": version}
+        kind = "bin.replaced" if item.is_replaced else "bin.removed"
+    elif item.deal:
+        kind, data = "bin.discarded", {"do": "bring_back", "draft": item.id}
+    else:
+        kind, data = "bin.match", {"do": "undelete_match", "match": item.id}
+    return kind, Button.of("bin.bring_back", **data)
 
 
 def chosen(device: Device, item: str) -> list[bin.Item]:

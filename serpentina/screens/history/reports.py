@@ -52,7 +52,8 @@ def report_restore(device: Device, restored: Restored, upload: str) -> None:
     needs_a_look = restored.losses or restored.outcomes[Outcome.CONFLICT]
     device.state.notice = Notice(lines, "warning" if needs_a_look else "report")
     shown = [match for outcome in ON_THE_SHEET for match in restored.examples[outcome]]
-    device.state.notice.leads_to = shown[0].id if len(shown) == 1 else None
+    if len(shown) == 1:
+        device.offer("sheet.open", do="go", page="sheet", match=shown[0].id)
 
 
 def _gained(restored: Restored) -> Lines:

@@ -65,8 +65,8 @@ def join(device: Device, match: str) -> None:
     if shown and not shown.is_correction and (not home or home.is_over):
         drafts.erase(device.connection, shown.id)
         opening.offer(device, opening.as_next_deal(device, shown, joined))
-    elif (own := drafts.of_device(device.connection, device.id)) and opening.discard(device, own):
-        device.tell("other_table_binned")
+    elif own := drafts.of_device(device.connection, device.id):
+        opening.discard(device, own, "other_table_binned")
 
 
 @action(Target.NOTHING)
@@ -99,6 +99,7 @@ def end_match(device: Device) -> None:
 @action(Target.SHEET)
 def delete_match(device: Device) -> None:
     device.save(replace(device.target, deleted=True), "deleted")
+    device.offer("bin.bring_back", do="undelete_match", match=str(device.version.match))
     device.state.page, device.state.dialog, device.state.viewed = "matches", None, None
 
 

@@ -45,6 +45,7 @@ def _add(device: Device, match: Match, deal: Deal) -> None:
     match = match.with_deal_inserted(number, replace(deal, id=device.next_deal_id(match)))
     points = match.deal(number).points or 0
     device.save(match, "recorded", number=number, name=match.director(number), count=points)
+    device.offer("deal.undo", do="edit_sheet", how="undo", number=0, to=0)
     tell_broken_records(device, match)
 
 
@@ -81,8 +82,8 @@ def discard(device: Device) -> None:
             while draft.deal.is_refused or draft.deal.is_blank:
                 draft.undo()
         return
-    if drafts.load(device.connection, draft.id) and opening.discard(device, draft):
-        device.tell("discarded")
+    if drafts.load(device.connection, draft.id):
+        opening.discard(device, draft, "discarded")
     device.state.page = "sheet" if draft.is_correction else "play"
 
 

@@ -8,7 +8,7 @@ from serpentina.screens.match import changes
 from serpentina.screens.match.changes import Change
 from serpentina.screens.taps.device import Device
 from serpentina.storage import clock, listings, matches
-from serpentina.storage.devices import Notice
+from serpentina.storage.devices import Button, Notice
 from serpentina.storage.match import Match
 
 NEWS_LASTS = timedelta(minutes=1)
@@ -19,7 +19,13 @@ MOST_CHANGES = 4
 class Notices(NamedTuple):
     own: Notice | None
     changes: list[Change]
-    changed: Match | None = None  # The match that those are about, which may be deleted.
+    buttons: list[Button]
+
+    @property
+    def is_plain(self) -> bool:
+        """Nothing in it needs a second look."""
+        is_own_plain = not self.own or self.own.tone in ("news", "report")
+        return is_own_plain and all(change.kind == "recorded" for change in self.changes)
 
 
 def notices_for(device: Device, match: Match | None) -> Notices:
@@ -31,8 +37,9 @@ def notices_for(device: Device, match: Match | None) -> Notices:
         history = matches.history(device.connection, told[0]) if told and is_relevant else None
     except InputError:  # A damaged match has no news.
         history = None
+    buttons = list(own.buttons) if own else []
     if not told or not history:
-        return Notices(own, [])
+        return Notices(own, [], buttons)
     found = changes.since(history, told[1])
     if not was_refused:
         # A new deal shows in the totals anyway. Other changes stay until the next deal or tap.
@@ -40,7 +47,9 @@ def notices_for(device: Device, match: Match | None) -> Notices:
         is_fresh = _is_within(history.commits[history.head].at, NEWS_LASTS)
         if last is not None:
             found = found[last:] if is_fresh and last == len(found) - 1 else found[last + 1 :]
-    return Notices(own, found[-MOST_CHANGES:], history.match())
+    if found and history.match().deleted:
+        buttons.append(Button.of("bin.bring_back", do="undelete_match", match=told[0]))
+    return Notices(own, found[-MOST_CHANGES:], buttons)
 
 
 def is_backup_due(device: Device) -> bool:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from scoring.errors import Problem
-from serpentina.screens.deal import rescue
+from serpentina.screens.deal import choices, rescue
 from serpentina.screens.deal.view import DealView
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.history import bin
@@ -24,7 +24,7 @@ from serpentina.screens.review import deals as reviews
 from serpentina.screens.review.view import DealReview, MatchReview
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Tap
-from serpentina.storage import drafts, listings, matches, players
+from serpentina.storage import listings, matches, players
 from serpentina.storage.database import Database
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.draft import Draft
@@ -106,7 +106,6 @@ def _screen(device: Device, context: HostContext, words: Words) -> Screen:
         draft=draft,
         version=version,
         notices=notices_for(device, match),
-        discarded=drafts.load(device.connection, state.discarded, is_discarded=True),
         dialog=state.dialog and dialog_facts(device, state.dialog, words),
         **{"game": None, **facts},
     )
@@ -132,10 +131,12 @@ def _page(
         if draft.deal.is_refused and view.photo:
             layouts = {rescue.written(deal): deal for deal in rescue.layouts(draft)}
             return "rescue", {"view": view, "layouts": layouts, "cause": rescue.cause(draft)}
+        facts: dict[str, Any] = {"view": view, "next_buttons": choices.next_buttons(view)}
         if view.editor.reviewing and view.table:
             review = DealReview(reviewed[0], view.unsure) if reviewed else None
-            return "review", {"view": view, "review": review}
-        return "deal", {"view": view}
+            return "review", facts | {"review": review}
+        others = choices.other_buttons(view, len(match.deals) if match else 0)
+        return "deal", facts | {"other_buttons": others}
     if state.page == "player" and (name := players.known_as(connection, state.player or "")):
         return history.player_page(device, name, Calendar(context.timezone))
     match state.page:
@@ -160,7 +161,7 @@ def _page(
             return "phone", {"context": context, "codes": codes}
     is_live = bool(match and not match.is_over)
     reminds = not is_live and context.reminds_of_backups and is_backup_due(device)
-    facts: dict[str, Any] = {"reminds": reminds}
+    facts = {"reminds": reminds}
     if not match:
         return "start", facts | {"offered": listings.under_way(connection, MATCHES_OFFERED)}
     conflict = conflict_in(connection, match)

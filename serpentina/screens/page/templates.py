@@ -17,7 +17,6 @@ from scoring.play import CORNERS, Role
 from scoring.table import CELLS
 from serpentina.rounding import to_one_decimal
 from serpentina.screens.practice.snake import snake_of
-from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.periods import Calendar
 from serpentina.storage.practice import Strength
 from serpentina.words import Language, Words
@@ -40,7 +39,6 @@ TEMPLATES.globals.update(
     RANKS=list(Rank),
     RUN_RULES=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
-    ScreenVersion=ScreenVersion,
     director_of=director_of,
     player_in=player_in,
     snake_of=snake_of,

@@ -10,7 +10,15 @@ from scoring import Runs
 from scoring.errors import InputError
 from serpentina.screens.errors import ScreenProblem
 from serpentina.storage import devices, drafts, listings, matches
-from serpentina.storage.devices import Dialog, DialogKind, Facts, Notice, ScreenVersion, Tone
+from serpentina.storage.devices import (
+    Button,
+    Dialog,
+    DialogKind,
+    Facts,
+    Notice,
+    ScreenVersion,
+    Tone,
+)
 from serpentina.storage.draft import Draft
 from serpentina.storage.editor import Editor
 from serpentina.storage.match import Match
@@ -134,6 +142,11 @@ class Device:
 
     def tell(self, news: str, **facts: int | str) -> None:
         self.state.notice = Notice([(f"news.{news}", facts)])
+
+    def offer(self, label: str, /, **data: int | str) -> None:
+        """Adds a button to the notice."""
+        if self.state.notice:
+            self.state.notice.buttons.append(Button.of(label, **data))
 
     def show_error(self, error: InputError, tone: Tone = "error") -> None:
         facts: Facts = {

@@ -13,7 +13,7 @@ UploadResult = Scan | InputError
 def take_in(device: Device, result: UploadResult) -> None:
     match result:
         case Scan() if not result.analysis.evidence and (refusal := result.analysis.refusal):
-            _refuse_photo(device, refusal, can_retake=not result.analysis.is_foreign_deck)
+            _refuse_photo(device, refusal)
         case Scan():
             match, draft = device.load(device.version.match), device.draft_on_screen()
             earlier = [*([draft.deal] if draft else []), *reversed(match.deals if match else ())]
@@ -23,12 +23,15 @@ def take_in(device: Device, result: UploadResult) -> None:
             )
             photos.keep(device.connection, result.jpeg)
         case PhotoError():
-            _refuse_photo(device, result, can_retake=True)
+            _refuse_photo(device, result)
         case InputError():
             device.show_error(result)
 
 
-def _refuse_photo(device: Device, error: InputError, can_retake: bool) -> None:
-    device.show_error(error, "photo_error" if can_retake else "error")
+def _refuse_photo(device: Device, error: InputError) -> None:
+    device.show_error(error, "photo_error")
+    device.offer("deal.retake", pick="camera")
     if device.draft_on_screen() and device.state.notice:  # Its score looks like the photo's.
         device.state.notice.lines.append(("deal.earlier_kept", {}))
+    else:
+        device.offer("play.by_hand", do="tap_in")

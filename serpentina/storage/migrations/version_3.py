@@ -191,9 +191,7 @@ def _convert_draft(
             draft = replace(draft, match=match.id, device=None, deal=replace(deal, id=id))
             if not is_discarded and drafts.in_place_of(connection, match, id):
                 state.notice = devices.Notice([("news.other_table_first", {})], "report")
+                state.notice.buttons = [devices.Button.of("bin.title", do="go", page="bin")]
                 is_discarded = True
-    if is_discarded:
-        state.discarded = drafts.discard(connection, draft)
-    else:
-        drafts.save(connection, draft)
+    (drafts.discard if is_discarded else drafts.save)(connection, draft)
     return draft

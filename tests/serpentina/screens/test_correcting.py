@@ -134,7 +134,7 @@ def test_a_late_correction_does_not_land_on_a_retaken_table(phone):
 def test_a_discarded_deal_can_be_brought_back(phone):
     deal = phone.start().photograph().choose(3, "9S").draft.deal
     assert phone.tap("Discard").draft is None
-    assert phone.tap("Bring back what").draft.deal == deal
+    assert phone.tap("Bring back").draft.deal == deal
 
 
 @pytest.mark.parametrize("arrives_first", [True, False])

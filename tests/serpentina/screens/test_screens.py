@@ -21,10 +21,10 @@ FOLDER = Path(screens.__file__).parent
 def test_templates_and_scripts_name_every_action_and_no_other():
     source = "".join(
         file.read_text(encoding="utf-8")
-        for pattern in ("*.html", "*.js")
+        for pattern in ("*.html", "*.js", "*.py")
         for file in FOLDER.rglob(pattern)
     )
-    assert set(re.findall(r'(?:\bdo=|action=|\bdo: )"(\w+)"', source)) == set(ACTIONS)
+    assert set(re.findall(r'(?:\bdo=|action=|\bdo"?: )"(\w+)"', source)) == set(ACTIONS)
 
 
 def test_no_template_line_passes_120_characters():

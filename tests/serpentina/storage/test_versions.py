@@ -82,7 +82,9 @@ def test_version_2_opens_with_its_open_deals_its_bin_and_its_unsettled_copy(data
     assert "Start a match with it" in Phone(database, "alone").text
     # Two phones had different tables open for deal 4.
     assert "Record 20 for Boris" in Phone(database, "second").text
-    Phone(database, "first").tap("Bring back", "Record 3 for Boris")
+    first = Phone(database, "first").tap("Bin")
+    first.send(*next((o.fields, o.version) for o in first.page.offers if "draft" in o.fields))
+    first.tap("Record 3 for Boris")
     assert Phone(database, "corrector").tap("Save as 12").points == [5, 12, 9, 3]
     assert Phone(database, "copier").tap("disagree", "Take the other").points == [1, 4]
     assert "Ana 0 : 0 Zoran" in Phone(database).do("go", page="player", player="Zoran").text
