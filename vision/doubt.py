@@ -3,8 +3,8 @@
 from scoring.cards import Rank
 from vision.reading import SURE_FROM, SeenCard
 
-WORTH_ASKING = 0.01
-MOST_UNACCOUNTED = 0.05  # If more than this is left to cards beyond the runners-up, any may be it.
+MIN_RIVAL_CHANCE = 0.01  # A less likely rank is not offered.
+MAX_UNLISTED_CHANCE = 0.05  # If the cards beyond the runners-up have more, every rank is offered.
 
 
 def other_ranks(seen: SeenCard) -> tuple[Rank, ...]:
@@ -14,6 +14,6 @@ def other_ranks(seen: SeenCard) -> tuple[Rank, ...]:
     if same >= SURE_FROM:
         return ()
     rivals = [(card.rank, chance) for card, chance in seen.runners_up if card.rank != rank]
-    if same + sum(chance for _, chance in rivals) < 1 - MOST_UNACCOUNTED:
+    if same + sum(chance for _, chance in rivals) < 1 - MAX_UNLISTED_CHANCE:
         return tuple(other for other in Rank if other != rank)
-    return tuple(sorted({other for other, chance in rivals if chance >= WORTH_ASKING}))
+    return tuple(sorted({other for other, chance in rivals if chance >= MIN_RIVAL_CHANCE}))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from sqlite3 import Connection
 from typing import Literal
@@ -39,10 +39,10 @@ class ScreenVersion:
     """What a screen showed. Every tap carries it, so that a late one cannot hit something else."""
 
     match: str | None = None
-    sheet: str = ""  # The match's revision.
+    match_revision: str = ""
     deal: str = ""  # The id of the deal on screen, or of the one to be played next.
     draft: str | None = None
-    board: str | None = None  # The draft's fingerprint.
+    draft_fingerprint: str | None = None
     dialog: str | None = None  # The id of the tap that opened it.
     player: str | None = None
     game: str | None = None  # The fingerprint of a game against the app.
@@ -59,12 +59,31 @@ class Dialog:
     names: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Button:
+    label: str  # A key in the catalogues.
+    data: Facts  # Its `data-` attributes, which name the action and its arguments.
+    facts: Facts = field(default_factory=dict)  # For the label's placeholders.
+    style: str = ""
+
+    @classmethod
+    def of(cls, label: str, /, **data: int | str) -> "Button":
+        return cls(label, data)
+
+    def saying(self, **facts: int | str) -> "Button":
+        return replace(self, facts=facts)
+
+    def primary(self, style: str = "") -> "Button":
+        return replace(self, style=f"primary {style}")
+
+
 @dataclass
 class Notice:
     lines: list[tuple[str, Facts]]  # Keys of sentences, each with its placeholders.
     tone: Tone = "news"
     at: datetime = field(default_factory=lambda: clock.now())
     about: tuple[str, str] | None = None  # It holds while this match is at this revision.
+    buttons: list[Button] = field(default_factory=list)
 
 
 @dataclass
@@ -82,8 +101,9 @@ class DeviceState:
     period: Period | None = None  # Of the standings.
     listed_pages: int = 1
     editor: Editor = field(default_factory=Editor)
-    discarded: str | None = None  # The draft that this device last put in the bin.
-    upload: tuple[str, str] | None = None  # The latest photo's message, and the draft that it made.
+    upload: tuple[str, str] | None = (
+        None  # The latest photo's message, and the draft as it left it.
+    )
     notice: Notice | None = None
     told_up_to: tuple[str, str] | None = None  # Changes to this match after this revision are news.
     # When a backup was last made or put off, and the number of the last change by then.
@@ -119,11 +139,11 @@ def save(connection: Connection, device: str, state: DeviceState) -> None:
     connection.execute("INSERT OR REPLACE INTO devices VALUES (?, ?)", (device, stored))
 
 
-def was_delivered(connection: Connection, message: str) -> bool:
+def was_processed(connection: Connection, message: str) -> bool:
     return bool(connection.execute("SELECT 1 FROM messages WHERE id = ?", (message,)).fetchone())
 
 
-def note_delivery(connection: Connection, message: str) -> None:
+def mark_processed(connection: Connection, message: str) -> None:
     noted = connection.execute("INSERT OR REPLACE INTO messages VALUES (?)", (message,))
     oldest = (noted.lastrowid or 0) - MESSAGES_REMEMBERED
     connection.execute("DELETE FROM messages WHERE rowid <= ?", (oldest,))

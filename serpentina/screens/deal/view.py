@@ -20,7 +20,7 @@ class DealView:
         self.draft, self.editor = draft, device.editor_of(draft)
         deal = self.deal = draft.deal
         self.recorded = match.find(deal.id) if match else None
-        self.number = (match.number_of(deal.id) or match.next_number) if match else 1
+        self.number = match.number_for(deal.id) if match else 1
         self.is_editing = self.editor.selected is not None
         self.table = deal.table
         self.score = score(self.table, deal.runs) if self.table else None
@@ -31,6 +31,7 @@ class DealView:
         self.points_only = deal.is_points_only and not self.is_editing
         self.duplicate = None if self.is_editing else duplicate_of(device.connection, draft)
         self.step = next_step(draft, match, self.duplicate)
+        self.offers_review = bool(self.table and not self.editor.reviewing)
         self.can_be_added = bool(match and not match.is_over)
         self.can_be_inserted = bool(
             on_screen and on_screen.deals and not draft.is_correction and deal.is_recordable

@@ -10,6 +10,7 @@ from serpentina.storage.devices import Facts, Notice
 from serpentina.storage.match import Match
 from serpentina.words import isolated
 
+ON_THE_SHEET = Outcome.ADDED, Outcome.UPDATED, Outcome.CONFLICT
 Lines = list[tuple[str, Facts]]
 
 
@@ -26,13 +27,13 @@ def report_backup(device: Device, losses: Losses) -> None:
 
 @action(Target.NOTHING)
 def cancel_restore(device: Device, upload: str) -> None:
-    """A restore stops when it finds its upload noted as delivered."""
-    if devices.was_delivered(device.connection, upload):
+    """A restore stops when it finds its upload marked as processed."""
+    if devices.was_processed(device.connection, upload):
         report = device.former_notice or Notice([], "report")
         lines = [("backup.too_late", {}), *report.lines] if report.tone != "error" else report.lines
         device.state.notice = Notice(lines, report.tone)
     else:
-        devices.note_delivery(device.connection, upload)
+        devices.mark_processed(device.connection, upload)
         device.state.notice = Notice([("backup.cancelled", {})], "report")
 
 
@@ -45,11 +46,14 @@ def report_restore(device: Device, restored: Restored, upload: str) -> None:
     lines = lines or [("backup.nothing_new", {})]
     if not restored.had_checksums and restored.outcomes:
         lines.append(("backup.unchecked", {}))
-    if devices.was_delivered(device.connection, upload) and not restored.was_cancelled:
+    if devices.was_processed(device.connection, upload) and not restored.was_cancelled:
         lines.insert(0, ("backup.too_late", {}))
-    devices.note_delivery(device.connection, upload)
+    devices.mark_processed(device.connection, upload)
     needs_a_look = restored.losses or restored.outcomes[Outcome.CONFLICT]
     device.state.notice = Notice(lines, "warning" if needs_a_look else "report")
+    shown = [match for outcome in ON_THE_SHEET for match in restored.examples[outcome]]
+    if len(shown) == 1:
+        device.offer("sheet.open", do="go", page="sheet", match=shown[0].id)
 
 
 def _gained(restored: Restored) -> Lines:
@@ -63,11 +67,14 @@ def _gained(restored: Restored) -> Lines:
 
 
 def _listed(examples: list[Match], count: int) -> str:
-    named = [
-        "{} – {} ({} : {})".format(*map(isolated, match.names), *match.standing.totals)
-        for match in examples
-    ]
+    named = list(map(_described, examples))
     return "; ".join(named + ["…"] * (count > len(named)))
+
+
+def _described(match: Match) -> str:
+    first, second = (isolated(match.names[seat]) for seat in match.sides)
+    score = "\N{NBSP}:\N{NBSP}".join(str(match.standing.totals[seat]) for seat in match.sides)
+    return f"{first} – {second} ({score})"
 
 
 def _lost(losses: Losses) -> Lines:

@@ -8,7 +8,7 @@ from serpentina.screens.deal.next_step import Step, duplicate_of, next_step
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.history.records import tell_broken_records
 from serpentina.screens.taps.device import Device
-from serpentina.screens.taps.preconditions import Target, change_in
+from serpentina.screens.taps.preconditions import Target, failed_precondition
 from serpentina.screens.taps.registry import action
 from serpentina.storage import drafts
 from serpentina.storage.deal import Deal, typed_points
@@ -25,7 +25,7 @@ def record(device: Device, despite: Step = Step.RECORD) -> None:
 def record_if_due(device: Device, match: Match, despite: Step = Step.RECORD) -> None:
     draft = device.draft
     step = next_step(draft, match, duplicate_of(device.connection, draft))
-    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.SETTLE_RIVAL)
+    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.CHOOSE_TABLE)
     if is_offered and step in (Step.RECORD, despite) and draft.match == match.id:
         _add(device, match, draft.deal)
         drafts.erase(device.connection, draft.id)
@@ -45,6 +45,7 @@ def _add(device: Device, match: Match, deal: Deal) -> None:
     match = match.with_deal_inserted(number, replace(deal, id=device.next_deal_id(match)))
     points = match.deal(number).points or 0
     device.save(match, "recorded", number=number, name=match.director(number), count=points)
+    device.offer("deal.undo", do="edit_sheet", how="undo", number=0, to=0)
     tell_broken_records(device, match)
 
 
@@ -66,13 +67,13 @@ def agree(device: Device, points: str, confirmed: str = "") -> None:
     device.state.dialog = None
     if not draft.is_correction:
         return
-    if problem := change_in(Target.SHEET, device.version, device):
-        device.complain(InputError(problem))
+    if problem := failed_precondition(Target.SHEET, device.version, device):
+        device.show_error(InputError(problem))
     else:
         replace_deal(device)
 
 
-@action(Target.DRAFT)
+@action(Target.BOARD)
 def discard(device: Device) -> None:
     """Of a photo that showed no table, only that photo goes."""
     draft = device.draft
@@ -81,8 +82,8 @@ def discard(device: Device) -> None:
             while draft.deal.is_refused or draft.deal.is_blank:
                 draft.undo()
         return
-    if drafts.load(device.connection, draft.id) and opening.discard(device, draft):
-        device.tell("discarded")
+    if drafts.load(device.connection, draft.id):
+        opening.discard(device, draft, "discarded")
     device.state.page = "sheet" if draft.is_correction else "play"
 
 

@@ -17,7 +17,6 @@ from scoring.play import CORNERS, Role
 from scoring.table import CELLS
 from serpentina.rounding import to_one_decimal
 from serpentina.screens.practice.snake import snake_of
-from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.periods import Calendar
 from serpentina.storage.practice import Strength
 from serpentina.words import Language, Words
@@ -40,7 +39,6 @@ TEMPLATES.globals.update(
     RANKS=list(Rank),
     RUN_RULES=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
-    ScreenVersion=ScreenVersion,
     director_of=director_of,
     player_in=player_in,
     snake_of=snake_of,
@@ -49,10 +47,10 @@ TEMPLATES.filters["as_json"] = lambda version: json.dumps(asdict(version))
 
 
 def rendered(template: str, words: Words, timezone: tzinfo | None = None, **facts: Any) -> str:
-    locale = words.language.locale
+    locale, calendar = words.language.locale, Calendar(timezone)
 
     def day(moment: datetime) -> str:
-        return format_date(moment.astimezone(timezone), "medium", locale)
+        return format_date(calendar.day_of(moment), "medium", locale)
 
     def hour(moment: datetime) -> str:
         return format_time(moment.astimezone(timezone).time(), "short", locale=locale)
@@ -60,7 +58,7 @@ def rendered(template: str, words: Words, timezone: tzinfo | None = None, **fact
     def mean(value: float | None) -> str:
         return "–" if value is None else format_decimal(to_one_decimal(value), "0.0", locale)
 
-    helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": Calendar(timezone)}
+    helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": calendar}
     return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 

@@ -12,7 +12,7 @@ from scoring import Runs
 from scoring.errors import InputError
 from scoring.table import COLUMNS
 from serpentina.screens.deal.scans import Scan
-from serpentina.screens.errors import in_words
+from serpentina.screens.errors import as_input_error
 from serpentina.server.errors import ServerProblem
 from serpentina.server.scanning import (
     Scanner,
@@ -43,7 +43,7 @@ class PhotoResult:
         try:
             return cls._of_scan(number, name, scanner.submit(content).result())
         except Exception as error:  # One bad file must not stop the others.
-            problem = in_words(error, "A photo could not be read.")
+            problem = as_input_error(error, "A photo could not be read.")
             return cls(number, name, _without_traceback(problem))
 
     @classmethod
@@ -64,7 +64,7 @@ class PhotoResult:
                 title = f"{name} · {timedelta(seconds=int(seconds))}"
                 results.append(cls._of_scan(number + len(results), title, scan))
         except Exception as error:
-            problem = _without_traceback(in_words(error, "A film could not be read."))
+            problem = _without_traceback(as_input_error(error, "A film could not be read."))
             if not results and is_other_format(problem):
                 problem = InputError(ServerProblem.NO_PHOTO_OR_FILM)
             results.append(cls(number + len(results), name, problem))

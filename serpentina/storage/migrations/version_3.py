@@ -144,7 +144,7 @@ def _convert_match(connection: Connection, row: Row) -> None:
             (str(row["first_director"]), str(row["second_director"])),
             datetime.now(UTC),
         )
-        listed = matches.Summary(Match(row["id"], names, unknown, ended_early=True), unknown, "")
+        listed = matches.Summary(Match(row["id"], names, unknown, ended_early=True), "")
         matches.write_row(
             connection, listed, json.dumps([row, deals], default=repr).encode(), False
         )
@@ -191,9 +191,7 @@ def _convert_draft(
             draft = replace(draft, match=match.id, device=None, deal=replace(deal, id=id))
             if not is_discarded and drafts.in_place_of(connection, match, id):
                 state.notice = devices.Notice([("news.other_table_first", {})], "report")
+                state.notice.buttons = [devices.Button.of("bin.title", do="go", page="bin")]
                 is_discarded = True
-    if is_discarded:
-        state.discarded = drafts.discard(connection, draft)
-    else:
-        drafts.save(connection, draft)
+    (drafts.discard if is_discarded else drafts.save)(connection, draft)
     return draft

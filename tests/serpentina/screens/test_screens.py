@@ -21,10 +21,10 @@ FOLDER = Path(screens.__file__).parent
 def test_templates_and_scripts_name_every_action_and_no_other():
     source = "".join(
         file.read_text(encoding="utf-8")
-        for pattern in ("*.html", "*.js")
+        for pattern in ("*.html", "*.js", "*.py")
         for file in FOLDER.rglob(pattern)
     )
-    assert set(re.findall(r'(?:\bdo=|action=|\bdo: )"(\w+)"', source)) == set(ACTIONS)
+    assert set(re.findall(r'(?:\bdo=|action=|\bdo"?: )"(\w+)"', source)) == set(ACTIONS)
 
 
 def test_no_template_line_passes_120_characters():
@@ -61,7 +61,7 @@ def test_a_tap_that_makes_no_sense_is_logged_and_holds_up_no_other(phone, caplog
 @pytest.mark.parametrize("state", ["{", '{"page": "lost"}', b"\xff"])
 def test_a_device_whose_state_cannot_be_read_starts_afresh(phone, database, caplog, state):
     match = phone.start().enter(3).match
-    with database.writing() as connection:
+    with database.write_transaction() as connection:
         connection.execute("UPDATE devices SET state = ?", (state,))
     assert phone.tap("Join Ana – Boris, deal 2").match == match
     assert "starts afresh" in caplog.text
