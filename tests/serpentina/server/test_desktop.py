@@ -134,6 +134,6 @@ def test_the_example_is_scored_by_the_chosen_rule_for_runs(page):
 
 
 def test_it_speaks_the_language_chosen_on_the_screens(page, player):
-    player.do("speak", language="sr")
+    player.do("set_language", language="sr")
     drop(page, PHOTO)
     assert (page.title[0].value, totals(page)) == ("Slike", ["14 bodova"])

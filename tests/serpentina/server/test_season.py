@@ -94,6 +94,6 @@ def test_names_stay_text(page, phone, monkeypatch):
 
 
 def test_it_speaks_the_language_chosen_on_the_screens(page, played, database):
-    Phone(database, DEVICE).do("speak", language="sr-Cyrl")
+    Phone(database, DEVICE).do("set_language", language="sr-Cyrl")
     assert [page.run().title[0].value, page.subheader[0].value] == ["Сезона", "Табела"]
     assert as_csv([{"points": 1}], Words(Language("sr"))) == '\ufeff"Bodovi"\r\n1\r\n'.encode()
