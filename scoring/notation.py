@@ -47,10 +47,10 @@ _JOIN = r"(?:\s+of\s+|\s*[-‐‑–—_.]?\s*)"
 _WORD_END = r"(?:(?<=\W)|(?![^\W\d_]))"
 _RANK_FIRST = re.compile(_one_of(_RANKS) + _JOIN + _one_of(_SUITS) + _WORD_END)
 # "pik dama" and "♠Q", but not "DK": on many decks D is the queen.
-_SUIT_FIRST = re.compile(
-    _one_of(name for name in _SUITS if name not in "cdhs") + _JOIN + _one_of(_RANKS) + r"(?!\w)"
-)
-_RANK_ALONE = re.compile(_one_of(_RANKS) + r"(?!\w)")
+_SUIT_WORD = _one_of(name for name in _SUITS if name not in "cdhs")
+_SUIT_FIRST = re.compile(_SUIT_WORD + _JOIN + _one_of(_RANKS) + r"(?!\w)")
+# Not before a mistyped suit: "kralj pikk" must not become a king and the K♠.
+_RANK_ALONE = re.compile(_one_of(_RANKS) + rf"(?!\w|{_JOIN}{_SUIT_WORD})")
 _CARD_AS_WORD = re.compile(
     rf"(?<![\w/\\.*-])(?:{_RANK_FIRST.pattern}|{_SUIT_FIRST.pattern})(?![\w/\\.*-])"
 )

@@ -71,7 +71,7 @@ def test_table_keeps_a_match_with_files_the_webcam_and_downloads(computer):
     computer.tap("Take the photo")
     computer.sees("Too few face-up cards were seen")  # Chromium's test pattern holds none.
 
-    computer.tap("Matches")
+    computer.open_settings()
     with computer.page.expect_download() as download:
         computer["a[href='api/backup']:visible"].click()
     assert download.value.path().stat().st_size > 10_000

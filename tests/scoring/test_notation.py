@@ -68,6 +68,7 @@ def test_a_table_as_people_type_it(typed):
         ("8 J 8 8 8 8 / 5 2 4 3 5 K", "five_of_a_rank", {"rank": "8", "count": 5}),
         ("8H 8D 8C 8S 8 J / 5 2 4 3 5 K", "five_of_a_rank", {"rank": "8", "count": 5}),
         ("5 J 2 8 8 X / 5 2 4 3 5 K", "unknown_card", {"text": "X"}),
+        ("5 J 2 8 8 8 / 5 2 4 3 kralj pikk", "unknown_card", {"text": "kralj pikk"}),
         ("5 J 2 88 8 / 5 2 4 3 5 K", "unknown_card", {"text": "88"}),
         ("5H " * 1000, "text_too_long", {"limit": 2000}),
     ],

@@ -22,7 +22,7 @@ def take(phone, *cards):
 
 
 def begin(phone, length="deal", role="director", strength="easy"):
-    phone.tap("Rules", "Play against the app")
+    phone.tap("Learn", "Play against the app")
     return phone.tap("Deal", length=length, role=role, strength=strength).wait()
 
 
@@ -58,11 +58,11 @@ def test_the_lesson_is_a_legal_deal_that_meets_every_rule(database, language):
 
 
 def test_the_lesson_says_why_a_card_is_not_taken(phone):
-    assert "tap a marked card" in take(phone.tap("Learn the game", "Next"), "AD").text
+    assert "tap a marked card" in take(phone.tap("Learn", "Learn the game", "Next"), "AD").text
     take(phone, *lesson.GIVE, "7H", "9H", "JH").tap("Next", "Next")
     take(phone, "7H").tap("Next", "Next", "Next")
     assert "2♠ does not follow K♦" in take(phone, "2S").text
-    assert "lay 2♠" in take(phone, "AD").tap("Play", "Learn the game").text
+    assert "lay 2♠" in take(phone, "AD").tap("Play", "Learn", "Learn the game").text
 
 
 def test_stepping_back_through_the_lesson_shows_each_screen_as_it_was(phone):
@@ -83,7 +83,7 @@ def test_a_hint_that_comes_late_leaves_the_players_own_split_alone(phone):
 
 
 def test_a_finished_game_can_be_found_again(phone):
-    play_out(begin(phone)).tap("Rules", "The last game against the app", "Review")
+    play_out(begin(phone)).tap("Learn", "The last game against the app", "Review")
     assert "scored, par" in phone.text
 
 

@@ -30,7 +30,7 @@ def test_an_export_is_named_after_its_players(server, tmp_path, names, named, in
     def expected(players, match):
         return f"serpentina-{players}-{match.started.astimezone():%Y-%m-%d-%H%M}{ending[-4:]}"
 
-    start = {"runs": "sheet", "another": True}
+    start = {"another": True}
     match = phone_at(server).do("start_match", **start, first=names[0], second=names[1]).match
     header = ask(server, "GET", f"/api/matches/{match.id}{ending}").headers["Content-Disposition"]
     plain, encoded = header.split("; filename*=UTF-8''")
