@@ -49,8 +49,9 @@ _RANK_FIRST = re.compile(_one_of(_RANKS) + _JOIN + _one_of(_SUITS) + _WORD_END)
 # "pik dama" and "♠Q", but not "DK": on many decks D is the queen.
 _SUIT_WORD = _one_of(name for name in _SUITS if name not in "cdhs")
 _SUIT_FIRST = re.compile(_SUIT_WORD + _JOIN + _one_of(_RANKS) + r"(?!\w)")
+_RANK_WORD = re.compile(_one_of(_RANKS) + r"(?!\w)")
 # Not before a mistyped suit: "kralj pikk" must not become a king and the K♠.
-_RANK_ALONE = re.compile(_one_of(_RANKS) + rf"(?!\w|{_JOIN}{_SUIT_WORD})")
+_RANK_ALONE = re.compile(rf"{_RANK_WORD.pattern}(?!{_JOIN}{_SUIT_WORD})")
 _CARD_AS_WORD = re.compile(
     rf"(?<![\w/\\.*-])(?:{_RANK_FIRST.pattern}|{_SUIT_FIRST.pattern})(?![\w/\\.*-])"
 )
@@ -159,7 +160,7 @@ def _rank_alone(text: str, position: int) -> re.Match[str] | None:
     if not (found := _RANK_ALONE.match(text, position)):
         return None
     after = _past_gap(text, found.end())
-    goes_on = any(form.match(text, after) for form in (_RANK_FIRST, _SUIT_FIRST, _RANK_ALONE))
+    goes_on = any(form.match(text, after) for form in (_RANK_FIRST, _SUIT_FIRST, _RANK_WORD))
     return found if after == len(text) or goes_on or not _CARD_AS_WORD.search(text) else None
 
 
