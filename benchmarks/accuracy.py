@@ -12,7 +12,7 @@ import typer
 from benchmarks.degraded import DEGRADATIONS
 from benchmarks.judging import Outcome, judge_scene, judge_table
 from benchmarks.readers import LocalReader, Reader, pocket_reader
-from models.training.render.chance import Chance
+from models.training.render.rng import Rng
 from scoring import Rank, parse_card
 from vision.photo import open_photo
 from vision.runtime import SHIPPED, OnnxNetworks
@@ -40,19 +40,16 @@ def measure_folder(
         group = "tables: tiled" if table.get("kind") == "tiled" else "tables: not tiled"
         yield judge_table(prefix + group, name, folder / name, cells, reader)
         for how, degrade in DEGRADATIONS.items() if degraded else ():
-            worse = degrade(open_photo(folder / name).pixels, Chance(name))
+            worse = degrade(open_photo(folder / name).pixels, Rng(name))
             yield judge_table(f"degraded: {how}", name, worse, cells, reader)
     if (folder / "hard" / "labels.json").exists():
         yield from measure_folder(folder / "hard", reader, degraded=False, prefix="hard ")
 
 
 def measure_rendered(count: int, seed: int, reader: Reader) -> Iterator[Outcome]:
-    from benchmarks.rendered import CASES  # Needs the renderer's packages.
+    from benchmarks.rendered import trials  # Needs the renderer's packages.
 
-    for name, case in CASES.items():
-        for number in range(count):
-            chance = Chance(f"{seed} {name} {number}")
-            yield case.judged(f"rendered: {name}", str(number), chance, reader)
+    return (trial(reader=reader) for trial in trials(count, seed))
 
 
 def tally(outcomes: list[Outcome], prefix: str) -> dict[str, int]:
@@ -142,7 +139,9 @@ def main(
     print(*report(sorted(outcomes, key=lambda outcome: outcome.group)), sep="\n")
     if rows:
         rows.write_text("".join(json.dumps(asdict(outcome)) + "\n" for outcome in outcomes))
-    missed += shortfalls(outcomes, json.loads(FLOORS.read_text())) if check else []
+    for group, bounds in json.loads(FLOORS.read_text()).items() if check else ():
+        if rendered if group.startswith("rendered") else folder:
+            missed += shortfalls(outcomes, {group: bounds})
     if missed:
         raise SystemExit("\n".join(missed))
 

@@ -82,7 +82,8 @@ def judge_table(
 ) -> Outcome:
     """`expected` is right in any turned or mirrored form, and has `None` where a card is absent.
 
-    Where it has an `excused` card, any unsure one is right too. So is `refusal`, if that is given.
+    Where it has an `excused` card, any unsure one is right too. So is `refusal`, if that is given,
+    and then a gap may stand for such a card.
     """
     count = sum(card is not None for card in expected)
     try:
@@ -108,7 +109,7 @@ def judge_table(
         if seen
     ]
     cells_right = [
-        (seen and seen.card) == card or bool(seen and seen.unsure and card in excused)
+        (seen and seen.card) == card or (card in excused and bool(seen.unsure if seen else refusal))
         for seen, card in zip(reading.cells, closest, strict=True)
     ]
     return Outcome(

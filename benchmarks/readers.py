@@ -71,7 +71,7 @@ class PocketReader:
         return reading
 
     def _read(self, source: Source, wants_table: bool) -> Any:
-        content = source if isinstance(source, bytes) else Path(source).read_bytes()
+        content = source if isinstance(source, bytes) else Path(str(source)).read_bytes()
         given = [b64encode(content).decode(), wants_table, IN_PYODIDE]
         result, problem = pickle.loads(b64decode(self._worker.evaluate(IN_THE_WORKER, given)))
         if problem:

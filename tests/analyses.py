@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring import Suit, parse_card
+from scoring import Suit
 from vision.evidence import CardEvidence
 from vision.geometry import rectangle
 from vision.grid import fit_grids
@@ -13,25 +13,13 @@ QUAD = rectangle(0, 0, 90, 130)
 SUITS = list(Suit)
 
 
-def _chances(count, *likely):
-    chances = np.full(count, 1e-5)
-    for at, chance in likely:
-        chances[at] += chance
-    return chances / chances.sum()
-
-
-def evidence_of(index, other_end=None, rival=None, quad=QUAD, in_view=(1, 1), is_card=1, face=None):
-    """`index` is a glyph and a suit, such as "VH". Unless given, the face tells nothing."""
-
-    def end(written):
-        choices = [(written, 0.58), (rival, 0.42)] if rival else [(written, 1)]
-        glyphs = _chances(len(GLYPHS), *((GLYPHS.index(one[:-1]), p) for one, p in choices))
-        return glyphs, _chances(4, *((SUITS.index(one[-1]), p) for one, p in choices))
-
-    glyphs, suits = map(np.array, zip(end(index), end(other_end or index), strict=True))
-    ranks = _chances(13, *([(parse_card(face).rank - 1, 1)] if face else []))
-    kinds = np.array([is_card, 0, 0, 1 - is_card])
-    return CardEvidence(quad, kinds, ranks, _chances(4), np.array(in_view, float), glyphs, suits)
+def evidence_of(index, rival=None, quad=QUAD, is_card=1, figure=None):
+    """`index` is a glyph and a suit, such as "VH". `figure` is one of "AJQK", or tells nothing."""
+    chances = np.full((len(SUITS), len(GLYPHS) - 1), 1e-8)
+    for written, chance in [(index, 0.58), (rival, 0.42)] if rival else [(index, 1)]:
+        chances[SUITS.index(written[-1]), GLYPHS.index(written[:-1])] = chance
+    figures = np.array([1 + 9 * (letter == figure) for letter in "AJQK"])
+    return CardEvidence(quad, is_card, 0, chances / chances.sum(), figures / figures.sum())
 
 
 def analysis_of(table, doubts):

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from vision import read_table
-from vision.geometry import homography
+from vision.geometry import UNIT_SQUARE, homography
 
 EXAMPLE_PHOTO = Path(__file__).parents[1] / "serpentina" / "screens" / "static" / "example.jpg"
 
@@ -63,3 +63,20 @@ def with_stray(image, cell):
     place = (quad - quad.mean(0)) @ turn.T + (image.width / 2, image.height * 0.85)
     moved = cv2.warpPerspective(np.asarray(example()), homography(quad, place), image.size)
     return _pasted(image, moved, place)
+
+
+def _laid(image, picture, quad, cell):
+    moved = cv2.warpPerspective(np.asarray(picture), homography(quad, outline(cell)), image.size)
+    return _pasted(image, moved, outline(cell))
+
+
+def with_copy(cell, onto):
+    return _laid(example(), example(), outline(cell), onto)
+
+
+def repainted(face):
+    """With this picture on every card."""
+    image = example()
+    for cell in range(12):
+        image = _laid(image, face, UNIT_SQUARE * face.size, cell)
+    return image

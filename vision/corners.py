@@ -2,29 +2,29 @@
 
 import numpy as np
 
+from vision import thresholds
 from vision.crops import CORNER_FRAME
 from vision.geometry import Quad, homography, is_convex, project
-from vision.networks import Network, Networks
-from vision.picture import Picture
+from vision.inference import Inference
+from vision.networks import Network
 
-PASSES = 3
-SETTLED = 0.04  # A corner that moved by less than this share of the crop needs no further pass.
+MAX_PASSES = 3
 
 
-async def true_corners(photo: Picture, boxes: list[Quad], networks: Networks) -> list[Quad]:
+async def true_corners(inference: Inference, boxes: list[Quad]) -> list[Quad]:
     quads, moving = list(boxes), list(range(len(boxes)))
-    for _ in range(PASSES):
+    for _ in range(MAX_PASSES):
         if not moving:
             break
-        crops = (CORNER_FRAME.cut(photo, quads[index]) for index in moving)
-        (offsets,) = await networks.run(Network.CORNERS, crops)
+        guesses = [quads[index] for index in moving]
+        (offsets,) = await inference.on_crops(Network.CORNERS, CORNER_FRAME, guesses)
         unsettled = []
         for index, offset in zip(moving, offsets, strict=True):
             to_photo = homography(CORNER_FRAME.inner, quads[index])
             quad = project(to_photo, CORNER_FRAME.inner + offset * CORNER_FRAME.width)
             if is_convex(quad):
                 quads[index] = quad
-                if np.abs(offset).max() > SETTLED:
+                if np.abs(offset).max() > thresholds.CORNERS_SETTLED:
                     unsettled.append(index)
         moving = unsettled
     return quads

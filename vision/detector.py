@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision import thresholds
 from vision.geometry import Floats, Pixels, Quad, rectangle, shared_area
 from vision.networks import Network, Networks
 from vision.picture import Picture
 
 SIDE, STRIDE, PADDING_GREY = 320, 32, 114
-LOWEST_SCORE = 0.15  # Low, because the reader throws out what is no card.
-MOST_OVERLAP = 0.45
-MOST_BOXES = 90  # A whole deck with its jokers, and room for false alarms.
+NMS_IOU = 0.45
+MAX_BOXES = 90  # A whole deck with its jokers, and room for false alarms.
 SCORE = 4  # Its column in the output, after x, y, width and height.
 
 
@@ -20,7 +20,7 @@ class Box(NamedTuple):
     score: float
 
 
-async def detect(photo: Picture, networks: Networks, side: int = SIDE) -> list[Box]:
+async def detect(photo: Picture, networks: Networks, side: int) -> list[Box]:
     width, height = photo.size
     scale = side / max(height, width)
     small = photo.shrunk((max(1, round(width * scale)), max(1, round(height * scale)))).rgb
@@ -42,7 +42,7 @@ async def detect_unscaled(picture: Pixels, networks: Networks) -> list[Box]:
     planes = np.ascontiguousarray(padded.transpose(2, 0, 1)[None], np.float32) / 255
     (output,) = await networks.run(Network.DETECTOR, planes)
     rows = output[0].T
-    return _distinct(rows[rows[:, SCORE] >= LOWEST_SCORE] - (left, top, 0, 0, 0, 0))
+    return _distinct(rows[rows[:, SCORE] >= thresholds.MIN_BOX_SCORE] - (left, top, 0, 0, 0, 0))
 
 
 def _distinct(rows: Floats) -> list[Box]:
@@ -52,7 +52,7 @@ def _distinct(rows: Floats) -> list[Box]:
     quads = rectangle(x, y, width, height, angle)
     areas, reach = width * height, np.hypot(width, height) / 2
     waiting, kept = np.ones(len(rows), bool), list[Box]()
-    while waiting.any() and len(kept) < MOST_BOXES:
+    while waiting.any() and len(kept) < MAX_BOXES:
         best = int(waiting.argmax())
         waiting[best] = False
         kept.append(Box(quads[best], float(score[best])))
@@ -60,5 +60,5 @@ def _distinct(rows: Floats) -> list[Box]:
         is_near = np.hypot(x - x[best], y - y[best]) < np.maximum(reach, reach[best])
         for rival in np.flatnonzero(waiting & is_near):
             shared = shared_area(quads[best], quads[rival])
-            waiting[rival] = shared <= MOST_OVERLAP * (areas[best] + areas[rival] - shared)
+            waiting[rival] = shared <= NMS_IOU * (areas[best] + areas[rival] - shared)
     return kept

@@ -15,6 +15,7 @@ class PhotoProblem(Problem):
     TAGS_TOO_LARGE = auto()
     TOO_MANY_PIXELS = auto()
     UNREADABLE_FILE = auto()
+    WRONG_WEIGHTS = auto()
 
 
 class PhotoError(InputError):
@@ -22,11 +23,28 @@ class PhotoError(InputError):
 
 
 class LayoutProblem(Problem):
-    END_MISSING = auto()
+    # The picture.
+    BLURRED = auto()
+    CUT_OFF_BOTTOM = auto()
+    CUT_OFF_LEFT = auto()
+    CUT_OFF_RIGHT = auto()
+    CUT_OFF_TOP = auto()
+    NO_CARDS = auto()
+    TOO_BRIGHT = auto()
+    TOO_DARK = auto()
+    TOO_FAR = auto()
+    # The deck.
+    CARD_TWICE = auto()
     FOREIGN_SUITS = auto()
+    UNKNOWN_DESIGN = auto()
+    # How the cards lie.
+    END_MISSING = auto()
     NO_TABLE = auto()
     TOO_FEW_CARDS = auto()
     UNCLEAR_TABLE = auto()
+
+
+DECK_FAULTS = LayoutProblem.FOREIGN_SUITS, LayoutProblem.UNKNOWN_DESIGN
 
 
 class NoTableError(InputError):

@@ -11,7 +11,7 @@ Quad = NDArray[Any]  # 4 × (x, y)
 Floats = NDArray[Any]
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-LEAST_AREA = 1e-6
+MIN_AREA = 1e-6
 
 
 # For four points, plain floats are several times faster than arrays.
@@ -31,7 +31,7 @@ def homography(source: Quad, target: Quad) -> Floats:
 def _from_unit_square(quad: Quad) -> _Points:
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = quad.tolist()
     skew_x, skew_y = x0 - x1 + x2 - x3, y0 - y1 + y2 - y3
-    span = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2) or LEAST_AREA
+    span = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2) or MIN_AREA
     g = (skew_x * (y3 - y2) - (x3 - x2) * skew_y) / span
     h = ((x1 - x2) * skew_y - skew_x * (y1 - y2)) / span
     return [
@@ -86,11 +86,7 @@ def _within(points: _Points, depths: list[float]) -> _Points:
 def overlap(first: Quad, second: Quad) -> float:
     """The share of the smaller quad that the other one covers."""
     shared = shared_area(first, second)
-    return shared and shared / max(min(area(first), area(second)), LEAST_AREA)
-
-
-def share_in_frame(quad: Quad, width: int, height: int) -> float:
-    return shared_area(quad, UNIT_SQUARE * (width, height)) / max(area(quad), LEAST_AREA)
+    return shared and shared / max(min(area(first), area(second)), MIN_AREA)
 
 
 def is_convex(quad: Quad) -> bool:
@@ -108,7 +104,7 @@ def axes(quad: Quad) -> Floats:
 
 def flipped(quad: Quad) -> Quad:
     """Cutting with the corners in this order gives a mirror image, or undoes one."""
-    return quad[[1, 0, 3, 2]]
+    return quad[..., [1, 0, 3, 2], :]
 
 
 def turned(quad: Quad, quarters: int = 1) -> Quad:
@@ -122,9 +118,3 @@ def rectangle(x: Any, y: Any, width: Any, height: Any, angle: Any = 0.0) -> Quad
     offsets = np.multiply.outer(width, across) + 1j * np.multiply.outer(height, down)
     corners = offsets * np.exp(1j * angle)[..., None] + np.asarray(x + 1j * y)[..., None]
     return np.stack([corners.real, corners.imag], -1).astype(np.float32)
-
-
-def around(one: Quad, other: Quad) -> Quad:
-    """The first quad, stretched until it holds the other too."""
-    both = np.vstack([UNIT_SQUARE, project(homography(one, UNIT_SQUARE), other)])
-    return project(homography(UNIT_SQUARE, one), both.min(0) + UNIT_SQUARE * np.ptp(both, axis=0))

@@ -1,15 +1,15 @@
-"""Names the cards of one photo together: a deck holds each card once."""
+"""Names the cards of one photo together, since a deck holds each card once."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from scoring.cards import DECK, Card
+from vision import thresholds
 from vision.assignment import cheapest_assignment
 from vision.geometry import Floats
 
 RUNNERS_UP = 4
-FLOOR = 1e-7  # No card is ever ruled out, so that an assignment always exists.
 
 
 @dataclass(frozen=True)
@@ -19,30 +19,31 @@ class Name:
     runners_up: tuple[tuple[Card, float], ...]  # Likeliest first.
 
 
-def name_jointly(likelihoods: Floats) -> list[Name]:
-    """The likeliest names that repeat no card, for up to 52 rows of likelihoods over `DECK`."""
-    likelihoods = np.maximum(likelihoods, FLOOR)
-    choices = cheapest_assignment(-np.log(likelihoods))
+def name_jointly(chances: Floats, is_clear: Floats) -> list[Name]:
+    """The likeliest names for up to 52 rows of chances over `DECK`.
+
+    A name is given twice only to cards of which each `is_clear`, as when two decks are mixed.
+    """
+    chances = np.maximum(chances, np.finfo(np.float32).tiny)
+    choices = chances.argmax(1)
+    is_twin = np.tril((choices[:, None] == choices) & is_clear, -1).any(1) & is_clear
+    choices[~is_twin] = cheapest_assignment(-np.log(chances[~is_twin]))
+    chances[~is_twin] = _given_the_rest(chances[~is_twin], choices[~is_twin])
     names = []
-    together = _chances_given_the_rest(likelihoods, choices)
-    for choice, own, joint in zip(choices, likelihoods, together, strict=True):
-        # Getting a name only because a neighbour took the likelier one is no ground for trust:
-        # the neighbour may be the misread one, or the cards may come from two decks.
-        chances = joint if own.argmax() == choice else (joint + own) / 2
-        others = [index for index in np.argsort(-chances) if index != choice][:RUNNERS_UP]
-        runners_up = tuple((DECK[index], float(chances[index])) for index in others)
-        names.append(Name(DECK[choice], float(chances[choice]), runners_up))
+    for choice, row in zip(choices, chances, strict=True):
+        others = [index for index in np.argsort(-row) if index != choice][:RUNNERS_UP]
+        runners_up = tuple((DECK[index], float(row[index])) for index in others)
+        names.append(Name(DECK[choice], float(row[choice]), runners_up))
     return names
 
 
-def _chances_given_the_rest(likelihoods: Floats, choices: Floats) -> Floats:
-    """Each name's chance, counting what its loss would cost the crop that now holds it."""
-    crops = np.arange(len(choices))
-    held = likelihoods[crops, choices]
-    free = np.delete(likelihoods, choices, axis=1).max(1, initial=FLOOR)
-    # At [i, j], how crop j fares if crop i takes its name: it takes a free one, or crop i's.
-    displaced = np.maximum(free, likelihoods[:, choices].T) / held
+def _given_the_rest(chances: Floats, choices: Floats) -> Floats:
+    """Lowers a card's chance of each name by what another card would lose in giving it up."""
+    held = chances[np.arange(len(choices)), choices]
+    free = np.delete(chances, choices, axis=1).max(1, initial=0)
+    # At [i, j], how card j fares if card i takes its name: it takes a free one, or card i's.
+    displaced = np.maximum(free, chances[:, choices].T) / held
     np.fill_diagonal(displaced, 1)
-    weights = likelihoods.copy()
-    weights[:, choices] *= displaced
+    weights = chances.copy()
+    weights[:, choices] *= np.maximum(displaced, thresholds.OTHER_DECK)
     return np.asarray(weights / weights.sum(1, keepdims=True))

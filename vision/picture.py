@@ -11,7 +11,7 @@ from vision.geometry import Floats, Pixels
 WORKING_SIDE = 1900  # Larger photos shrink by a whole factor, but never below this long side.
 MEGA = 1_000_000
 MAX_MEGABYTES = 150
-SMALLEST_SIDE, MOST_ELONGATION = 64, 20
+MIN_SIDE, MAX_ELONGATION = 64, 20
 
 Size = tuple[int, int]  # Width and height.
 
@@ -21,7 +21,7 @@ def working_size(size: Size, kind: str, megapixels: int) -> Size:
     width, height = size
     if width * height > megapixels * MEGA:
         raise PhotoError(PhotoProblem.TOO_MANY_PIXELS, format=kind, limit=megapixels)
-    if min(size) < SMALLEST_SIDE or min(size) * MOST_ELONGATION < max(size):
+    if min(size) < MIN_SIDE or min(size) * MAX_ELONGATION < max(size):
         raise PhotoError(PhotoProblem.PHOTO_TOO_SMALL, width=width, height=height)
     shrink = max(1, max(size) // WORKING_SIDE)
     return width // shrink, height // shrink

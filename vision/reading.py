@@ -1,23 +1,28 @@
 """A photo in, a reading out."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from scoring.cards import Card
-from scoring.table import CELLS, COLUMNS, Cell, Table
-from vision.alphabets import named_by_letters, trust_in_letters
-from vision.errors import LayoutProblem, NoTableError
+import numpy as np
+
+from scoring.cards import DECK, Card
+from scoring.table import CELLS, COLUMNS, ROWS, SIZE, Cell, Table
+from vision import thresholds
+from vision.alphabets import card_chances
+from vision.diagnosis import find_fault
+from vision.errors import DECK_FAULTS, LayoutProblem, NoTableError
 from vision.evidence import CardEvidence
-from vision.geometry import Quad
-from vision.grid import FEWEST_CARDS, Grid, fit_grids
-from vision.letters import ALPHABETS, LETTERS
-from vision.naming import Name
+from vision.geometry import Floats, Quad
+from vision.grid import MIN_CARDS, MIN_ROW, Grid, fit_grids
+from vision.inference import Inference
+from vision.letters import ALPHABETS, LETTERS, NUMBERS
+from vision.naming import Name, name_jointly
 from vision.networks import Networks, finished
 from vision.picture import Picture
 from vision.search import Search
 
 SURE_FROM = 0.9
-MOST_TABLES_TO_SEARCH = 6
 
 Corners = tuple[tuple[float, float], ...]
 
@@ -60,33 +65,40 @@ class Reading:
 
 @dataclass(frozen=True)
 class PhotoAnalysis:
-    """All that the networks have to say about a photo. Naming its cards takes no more of them."""
+    """All that the networks have to say about a photo. Naming its cards needs them no more."""
 
     evidence: list[CardEvidence]
-    grids: list[Grid]
-    scale: float  # The file's pixels to one of the evidence'.
-    is_foreign_deck: bool = False
+    grids: list[Grid]  # The ways in which the cards make a table.
+    scale: float  # The file's pixels to one pixel of the quads.
+    fault: LayoutProblem | None = None  # Why cards are missing or unclear, if that can be seen.
 
     @property
     def refusal(self) -> NoTableError | None:
         """Why there is not exactly one table."""
+        names = [seen.card for seen in self.cards()]
+        members = self.grids[0].members if len(self.grids) == 1 else range(len(names))
+        copies = Counter(names[member] for member in members if member is not None)
+        if twins := [card for card in copies if copies[card] > 1]:
+            return NoTableError(LayoutProblem.CARD_TWICE, card=twins[0].pretty)
         if len(self.grids) == 1:
             return None
         tables = {frozenset(grid.members) for grid in self.grids}
         causes = {
-            LayoutProblem.FOREIGN_SUITS: self.is_foreign_deck,
-            LayoutProblem.TOO_FEW_CARDS: len(self.evidence) < FEWEST_CARDS,
+            LayoutProblem.TOO_FEW_CARDS: len(names) < MIN_CARDS,
             LayoutProblem.NO_TABLE: not tables,
             LayoutProblem.END_MISSING: len(tables) == 1 and all(None in table for table in tables),
             LayoutProblem.UNCLEAR_TABLE: True,
         }
-        return NoTableError(next(filter(causes.get, causes)), count=len(self.evidence))
+        return NoTableError(self.fault or next(filter(causes.get, causes)), count=len(names))
 
     def cards(self, alphabets: Collection[str] = ALPHABETS) -> list[SeenCard]:
-        """`alphabets` are those that earlier tables of the same deck left open."""
-        names = named_by_letters(self.evidence, alphabets)
-        trust = trust_in_letters(self.evidence, [name.card for name in names], alphabets)
-        return list(map(self._seen, names, self.evidence, trust))
+        """`alphabets` are those that earlier tables of the same deck left possible."""
+        if not self.evidence:
+            return []
+        is_clear = np.array([card.clarity >= thresholds.VERY_CLEAR_CARD for card in self.evidence])
+        names = name_jointly(card_chances(self.evidence, alphabets), is_clear)
+        by_index = card_chances(self.evidence, alphabets, by_figures=False)
+        return list(map(self._seen, names, range(len(names)), by_index))
 
     def reading(self, alphabets: Collection[str] = ALPHABETS) -> Reading:
         if refusal := self.refusal:
@@ -100,24 +112,38 @@ class PhotoAnalysis:
     def in_file(self, quad: Quad) -> Corners:
         return tuple((x, y) for x, y in (quad * self.scale).tolist())
 
-    def _seen(self, name: Name, one: CardEvidence, trust: float) -> SeenCard:
-        is_real = one.is_card * one.has_index
-        is_clear = one.glyph in LETTERS and trust * one.clarity >= SURE_FROM
-        corners, letter = self.in_file(one.quad), one.glyph if is_clear else None
-        return SeenCard(
-            name.card, name.confidence * is_real * trust, name.runners_up, corners, letter
-        )
+    def _seen(self, name: Name, at: int, by_index: Floats) -> SeenCard:
+        card = self.evidence[at]
+        letter = card.glyph if card.glyph in LETTERS and card.clarity >= SURE_FROM else None
+        odds = thresholds.CELL_ODDS if any(at in grid.members for grid in self.grids) else 1
+        is_card = odds * card.is_card / (odds * card.is_card + 1 - card.is_card)
+        # A figure, or a rival's taking another name, can at most halve the doubt about an index.
+        limit = float(1 + by_index[DECK.index(name.card)]) / 2
+        if card.glyph in NUMBERS:  # It gains nothing when the alphabet rules out a similar letter.
+            limit = min(limit, float(card.index.max()))
+        confidence = min(name.confidence, limit) * is_card
+        return SeenCard(name.card, confidence, name.runners_up, self.in_file(card.quad), letter)
 
 
 async def analyse_photo(
     photo: Picture, networks: Networks, wants_table: bool = True
 ) -> PhotoAnalysis:
-    search = Search(photo, networks)
-    await search.look()
-    grids = await _find_grids(search) if wants_table and not search.is_foreign_deck else []
-    if search.is_foreign_deck:
-        return PhotoAnalysis([], [], photo.scale, is_foreign_deck=True)
-    return PhotoAnalysis(search.found, grids, photo.scale)
+    return await analyse(Inference(photo, networks), wants_table)
+
+
+async def analyse(inference: Inference, wants_table: bool) -> PhotoAnalysis:
+    search = Search(inference)
+    await search.find_cards()
+    grids = await search.find_tables() if wants_table else []
+    cards, unread, fault = search.cards, search.unread, None
+    clear = sum(card.is_clear for card in cards)
+    is_legible = 2 * clear > len(cards) + len(unread)
+    if not is_legible or (wants_table and clear < SIZE and all(grid.gaps for grid in grids)):
+        gaps = [gap for grid in fit_grids(search.quads, ROWS * MIN_ROW) for gap in grid.gaps]
+        fault = find_fault(inference.photo, cards, unread, gaps)
+    if fault in DECK_FAULTS:  # German hearts pass for French ones, so none of its cards is kept.
+        cards, grids = [], []
+    return PhotoAnalysis(cards, [] if fault and not is_legible else grids, inference.scale, fault)
 
 
 def table_in(photo: Picture, networks: Networks) -> Reading:
@@ -130,14 +156,3 @@ def cards_in(photo: Picture, networks: Networks) -> tuple[SeenCard, ...]:
 
 def from_the_top(cards: list[SeenCard]) -> tuple[SeenCard, ...]:
     return tuple(sorted(cards, key=lambda seen: sum(y for _, y in seen.corners)))
-
-
-async def _find_grids(search: Search) -> list[Grid]:
-    grids = fit_grids(search.quads)
-    if grids and all(None not in grid.members for grid in grids):
-        return grids
-    await search.look_closer()
-    likely = fit_grids(search.quads, FEWEST_CARDS - 1)[:MOST_TABLES_TO_SEARCH]
-    cells = [cell for grid in likely for cell in zip(grid.members, grid.quads, strict=True)]
-    await search.look_at(quad for member, quad in cells if member is None)
-    return fit_grids(search.quads)

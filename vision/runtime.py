@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
-from vision.networks import Network
+from vision.networks import Network, check_outputs
 
 # A wheel carries the weights inside this package. A clone has them in `models/`.
 _PACKAGED = Path(__file__).with_name("weights")
@@ -37,7 +37,9 @@ class OnnxNetworks:
     def _session(self, network: Network) -> Any:
         with self._loading:
             if network not in self._sessions:
-                self._sessions[network] = _load(self.folder / f"{network}.onnx")
+                session = _load(self.folder / f"{network}.onnx")
+                check_outputs(network, (output.name for output in session.get_outputs()))
+                self._sessions[network] = session
             return self._sessions[network]
 
 

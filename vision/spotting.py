@@ -10,6 +10,7 @@ from scoring.table import SIZE
 from vision.detector import SIDE, Box, detect
 from vision.evidence import CardEvidence
 from vision.geometry import UNIT_SQUARE, Floats, Quad, area, is_convex, overlap
+from vision.inference import Inference
 from vision.motion import Motion
 from vision.networks import Networks
 from vision.picture import Picture
@@ -102,7 +103,7 @@ class Spotter:
 
 
 async def _recognise(frame: Picture, networks: Networks, box: Box) -> CardEvidence:
-    (card,) = await Recogniser(frame, networks).evidence([box.quad])
+    (card,) = await Recogniser(Inference(frame, networks)).evidence([box])
     return card
 
 

@@ -12,8 +12,8 @@ from benchmarks.speed.measuring import SCORE, Figure, cold_run, milliseconds, ph
 from models.training.render import layouts, surfaces
 from models.training.render.art import load_art
 from models.training.render.camera import View
-from models.training.render.chance import Chance
-from models.training.render.scenes import Odd, Setting, render
+from models.training.render.rng import Rng
+from models.training.render.scenes import OtherFace, Setting, render
 from models.training.render.style import choose_style
 from scoring import score
 from scoring.cards import DECK
@@ -74,11 +74,11 @@ def _answer(photo: Path) -> None:
 
 def _cards_photo(folder: Path, rows: int, columns: int) -> Path:
     """Six rows of nine hold the most tables, and so are the hardest to refuse."""
-    art, chance = load_art(held_out=True), Chance(0)
-    places = layouts.grid(rows, columns, 1.45, layouts.Spacing(), chance)
-    cards: list[int | Odd] = [*range(len(DECK)), Odd.JOKER, Odd.JOKER]
-    styles = [replace(choose_style(art, chance, "A J Q K"), misleading=False)] * len(places)
-    view, felt = View(tilt=10, fill=0.92, size=(2000, 1500)), surfaces.felt(art, chance)
-    scene = render(Setting(cards[: len(places)], places, styles, felt, view, 0.3, 0), art, chance)
+    art, rng = load_art(held_out=True), Rng(0)
+    places = layouts.grid(rows, columns, 1.45, layouts.Spacing(), rng)
+    cards: list[int | OtherFace] = [*range(len(DECK)), OtherFace.JOKER, OtherFace.JOKER]
+    styles = [replace(choose_style(art, rng, "A J Q K"), misleading=False)] * len(places)
+    view, felt = View(tilt=10, fill=0.92, size=(2000, 1500)), surfaces.felt(art, rng)
+    scene = render(Setting(cards[: len(places)], places, styles, felt, view, 0.3, 0), art, rng)
     (file := folder / f"{len(places)}.jpg").write_bytes(as_jpeg(scene.picture))
     return file

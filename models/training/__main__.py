@@ -9,10 +9,12 @@ import typer
 
 from models.training.dataset import SceneSet, render_scenes
 from models.training.detector import train_detector
-from models.training.export import export_all
-from models.training.fitting import LESSONS, fit
+from models.training.export import export_fusion, export_networks
+from models.training.fitting import TASKS, fit
+from models.training.fusion_fitting import fit_fusion
 from models.training.render.art import MissingArtError
 from vision.networks import Network
+from vision.runtime import SHIPPED, OnnxNetworks
 
 
 class Stage(StrEnum):
@@ -23,6 +25,7 @@ class Stage(StrEnum):
     INDEX = "index"
     LETTER = "letter"
     EXPORT = "export"
+    FUSION = "fusion"
 
 
 def train(
@@ -34,24 +37,23 @@ def train(
     face_rounds: Annotated[int, typer.Option(min=1)] = 1200,
     index_rounds: Annotated[int, typer.Option(min=1)] = 1800,
     letter_rounds: Annotated[int, typer.Option(min=1)] = 2600,
+    fusion_scenes: Annotated[int, typer.Option(min=3)] = 1500,
+    fusion_steps: Annotated[int, typer.Option(min=1)] = 4000,
     start_from: Annotated[
         Path | None, typer.Option(exists=True, help="Train on from these checkpoints.")
     ] = None,
     only: Annotated[list[Stage] | None, typer.Option(help="Run only this stage.")] = None,
 ) -> None:
     """Render pictures, train the networks, and export them to WORK/export."""
-    stages = only or list(Stage)
+    stages, export = only or list(Stage), work / "export"
     cv2.setNumThreads(1)  # Crops are too small to share out.
 
     def start(name: str) -> Path | None:
         return start_from / f"{name}.pt" if start_from else None
 
     if Stage.RENDER in stages:
-        try:
-            render_scenes(work, SceneSet.VALIDATION, min(300, scenes // 2), seed)
-            render_scenes(work, SceneSet.TRAINING, scenes, seed)
-        except MissingArtError as error:
-            raise SystemExit(str(error)) from error
+        _render(work, SceneSet.VALIDATION, min(300, scenes // 2), seed)
+        _render(work, SceneSet.TRAINING, scenes, seed)
     if Stage.DETECTOR in stages:
         train_detector(work, detector_epochs, seed, start("detector"))
     rounds = {
@@ -60,11 +62,24 @@ def train(
         Network.INDEX: index_rounds,
         Network.LETTER: letter_rounds,
     }
-    for name, lesson in LESSONS.items():
+    for name, task in TASKS.items():
         if Stage(name) in stages:
-            fit(lesson, work, rounds[name], seed, start(name))
+            fit(task, work, rounds[name], seed, start(name))
     if Stage.EXPORT in stages:
-        export_all(work, work / "export")
+        export_networks(work, export)
+    if Stage.FUSION in stages:
+        _render(work, SceneSet.FUSION, fusion_scenes, seed)
+        _render(work, SceneSet.CALIBRATION, fusion_scenes // 3, seed)
+        networks = OnnxNetworks(export if (export / "face.onnx").exists() else SHIPPED)
+        fit_fusion(work, networks, seed, fusion_steps)
+        export_fusion(work, export)
+
+
+def _render(work: Path, kind: SceneSet, count: int, seed: int) -> None:
+    try:
+        render_scenes(work, kind, count, seed)
+    except MissingArtError as error:
+        raise SystemExit(str(error)) from error
 
 
 if __name__ == "__main__":

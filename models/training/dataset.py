@@ -13,15 +13,15 @@ from PIL import Image
 from tqdm import tqdm
 
 from models.training.render.art import load_art
-from models.training.render.chance import Chance
 from models.training.render.faces import Print
 from models.training.render.fusion_scenes import fusion_setting
-from models.training.render.scenes import LaidCard, Odd, Scene, random_setting, render
+from models.training.render.rng import Rng
+from models.training.render.scenes import LaidCard, OtherFace, Scene, random_setting, render
 from vision.crops import USUAL_CORNERS
-from vision.geometry import Quad, share_in_frame
+from vision.geometry import UNIT_SQUARE, Quad, overlap
 
 DETECTOR_PICTURE = (320, 240)
-LEAST_IN_VIEW, MOSTLY_IN_VIEW = 0.45, 0.75  # Shares of a card or of its index.
+MIN_IN_VIEW, MOSTLY_IN_VIEW = 0.45, 0.75  # Shares of a card or of its index.
 
 
 class SceneSet(StrEnum):
@@ -63,7 +63,9 @@ def load_scene(label_file: Path) -> Scene:
     )
     cards = [
         LaidCard(
-            Odd(face) if isinstance(face, str) else Print(*face), np.array(quad, np.float32), *seen
+            OtherFace(face) if isinstance(face, str) else Print(*face),
+            np.array(quad, np.float32),
+            *seen,
         )
         for face, quad, *seen in labels["cards"]
     ]
@@ -75,7 +77,7 @@ def load_scene(label_file: Path) -> Scene:
 def is_findable(card: LaidCard) -> bool:
     """Whether the detector should draw a box round it. What it shows is for the others to say."""
     is_legible = max(card.in_view, *card.indices_in_view[: len(USUAL_CORNERS)]) >= MOSTLY_IN_VIEW
-    return card.face is not Odd.BACK and card.in_view >= LEAST_IN_VIEW and is_legible
+    return card.face is not OtherFace.BACK and card.in_view >= MIN_IN_VIEW and is_legible
 
 
 def _label_file(folder: Path, number: int) -> Path:
@@ -84,11 +86,11 @@ def _label_file(folder: Path, number: int) -> Path:
 
 def _write_scene(folder: Path, kind: SceneSet, seed: int, number: int) -> None:
     art, is_for_fusion = load_art(kind.is_held_out), kind in (SceneSet.FUSION, SceneSet.CALIBRATION)
-    chance = Chance(f"{seed} {kind if is_for_fusion else art.held_out} {number}")
-    scene = render((fusion_setting if is_for_fusion else random_setting)(art, chance), art, chance)
+    rng = Rng(f"{seed} {kind if is_for_fusion else art.held_out} {number}")
+    scene = render((fusion_setting if is_for_fusion else random_setting)(art, rng), art, rng)
     height, width = scene.picture.shape[:2]
     label_file = _label_file(folder, number)
-    quality = chance.randint(30, 65) if chance.happens(0.25) else chance.randint(70, 92)
+    quality = rng.randint(30, 65) if rng.happens(0.25) else rng.randint(70, 92)
     Image.fromarray(scene.picture).save(label_file.with_suffix(".jpg"), quality=quality)
 
     small = cv2.resize(scene.picture, DETECTOR_PICTURE, interpolation=cv2.INTER_AREA)
@@ -105,7 +107,9 @@ def _write_scene(folder: Path, kind: SceneSet, seed: int, number: int) -> None:
             for card in scene.cards
         ],
         "decoys": [
-            quad.tolist() for quad in scene.decoys if share_in_frame(quad, width, height) > 0.4
+            quad.tolist()
+            for quad in scene.decoys
+            if overlap(quad, UNIT_SQUARE * (width, height)) > 0.4
         ],
     }
     label_file.with_suffix(".part").write_text(json.dumps(labels))

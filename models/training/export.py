@@ -7,19 +7,24 @@ import numpy as np
 import onnx
 import onnxslim
 import torch
+from torch import Tensor, nn
 from ultralytics import YOLO
 
 from models.training.detector import detector_checkpoint
-from models.training.fitting import LESSONS, Lesson
+from models.training.fitting import TASKS
+from models.training.fusion import FEATURE_COUNT, FusionModel
+from vision.networks import OUTPUTS, Network
 
-SMALLEST_QUANTISED = 10_000  # The first and last layers are small, and the most sensitive.
+MIN_QUANTISED_SIZE = 10_000  # The first and last layers are small, and the most sensitive.
 
 
-def export_all(work: Path, out: Path) -> None:
+def export_networks(work: Path, out: Path) -> None:
+    """All but the fusion model, which is fitted to these files' outputs."""
     (out / "checkpoints").mkdir(parents=True, exist_ok=True)
     export_detector(work, out)
-    for lesson in LESSONS.values():
-        export_network(lesson, work, out)
+    for name, task in TASKS.items():
+        crops = torch.zeros(2, task.frame.height, task.frame.width, 3, dtype=torch.uint8)
+        _export(name, task.network(), crops, work, out)
 
 
 def export_detector(work: Path, out: Path) -> None:
@@ -39,21 +44,24 @@ def export_detector(work: Path, out: Path) -> None:
     exported.unlink()
 
 
-def export_network(lesson: Lesson, work: Path, out: Path) -> None:
-    frame, outputs = lesson.frame, list(lesson.outputs)
-    weights = torch.load(work / f"{lesson.name}.pt", "cpu")["network"]
-    torch.save({"network": weights}, out / "checkpoints" / f"{lesson.name}.pt")
-    network = lesson.network().eval()
-    network.load_state_dict(weights)
-    target = out / f"{lesson.name}.onnx"
+def export_fusion(work: Path, out: Path) -> None:
+    (out / "checkpoints").mkdir(parents=True, exist_ok=True)
+    _export(Network.FUSION, FusionModel(), torch.zeros(2, FEATURE_COUNT), work, out)
+
+
+def _export(name: Network, network: nn.Module, example: Tensor, work: Path, out: Path) -> None:
+    weights = torch.load(work / f"{name}.pt", "cpu")["network"]
+    torch.save({"network": weights}, out / "checkpoints" / f"{name}.pt")
+    network.eval().load_state_dict(weights)
+    target = out / f"{name}.onnx"
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
-            (torch.zeros(2, frame.height, frame.width, 3, dtype=torch.uint8),),
+            (example,),
             target,
-            input_names=["crops"],
-            output_names=outputs,
-            dynamic_axes={name: {0: "cards"} for name in ["crops", *outputs]},
+            input_names=["inputs"],
+            output_names=OUTPUTS[name],
+            dynamic_axes={part: {0: "cards"} for part in ["inputs", *OUTPUTS[name]]},
             dynamo=False,
         )
     _save_slim(target, target)
@@ -75,7 +83,7 @@ def _store_as_bytes(graph: onnx.GraphProto) -> None:
     """
     for weights in list(graph.initializer):
         values, name = onnx.numpy_helper.to_array(weights), weights.name
-        if values.dtype != np.float32 or values.ndim == 1 or values.size < SMALLEST_QUANTISED:
+        if values.dtype != np.float32 or values.ndim == 1 or values.size < MIN_QUANTISED_SIZE:
             continue
         largest = np.abs(values).max(tuple(range(1, values.ndim)), keepdims=True)
         step = np.maximum(largest, np.finfo(np.float32).eps) / np.iinfo(np.int8).max

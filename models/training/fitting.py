@@ -18,7 +18,7 @@ from tqdm import tqdm
 from models.training import samples
 from models.training.dataset import SceneSet, load_scene, scene_files
 from models.training.networks import CornerFinder, FaceNetwork, IndexNetwork, LetterNetwork
-from models.training.render.chance import Chance
+from models.training.render.rng import Rng
 from models.training.render.scenes import Scene
 from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_VIEW, LETTER_VIEW, Frame
 from vision.networks import Network
@@ -29,12 +29,11 @@ MUON_RATE, ADAM_RATE = 0.004, 0.002
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Task:
     name: Network
     network: Callable[[], nn.Module]
     frame: Frame
-    outputs: tuple[str, ...]
-    batch: Callable[[list[Scene], Chance], samples.Batch]
+    batch: Callable[[list[Scene], Rng], samples.Batch]
     loss: Callable[[Any, Tensor, Tensor], tuple[Tensor, Tensor]]  # Also gives the measure.
     measure: str
 
@@ -82,41 +81,37 @@ def _share_right(logits: Tensor, classes: Tensor) -> Tensor:
     return (logits.argmax(1) == classes)[classes != samples.NO_LABEL].float().mean()
 
 
-LESSONS = {
-    lesson.name: lesson
-    for lesson in (
-        Lesson(
+TASKS = {
+    task.name: task
+    for task in (
+        Task(
             Network.CORNERS,
             CornerFinder,
             CORNER_FRAME,
-            ("offsets",),
             samples.corner_batch,
             _corner_loss,
             "pixels off",
         ),
-        Lesson(
+        Task(
             Network.FACE,
             FaceNetwork,
             FACE_FRAME,
-            ("rank", "suit", "kind", "in_view"),
             samples.face_batch,
             _face_loss,
             "kinds right",
         ),
-        Lesson(
+        Task(
             Network.INDEX,
             IndexNetwork,
             INDEX_VIEW.frame,
-            ("glyph", "suit", "in_view"),
             samples.index_batch,
             _index_loss,
             "glyphs right",
         ),
-        Lesson(
+        Task(
             Network.LETTER,
             LetterNetwork,
             LETTER_VIEW.frame,
-            ("glyph", "suit"),
             samples.letter_batch,
             _letter_loss,
             "glyphs right",
@@ -147,24 +142,24 @@ class _WithoutBfloat16(TorchFunctionMode):
 
 @dataclass
 class _Rounds(Dataset[list[samples.Batch]]):
-    lesson: Lesson
+    task: Task
     files: list[Path]
     seed: int
 
     def __getitem__(self, number: int) -> list[samples.Batch]:
         cv2.setNumThreads(1)  # Crops are too small to share out.
-        chance = Chance(f"{self.seed} {number}")
-        scenes = [load_scene(file) for file in chance.choices(self.files, k=SCENES_PER_ROUND)]
-        return [self.lesson.batch(scenes, chance) for _ in range(BATCHES_PER_ROUND)]
+        rng = Rng(f"{self.seed} {number}")
+        scenes = [load_scene(file) for file in rng.choices(self.files, k=SCENES_PER_ROUND)]
+        return [self.task.batch(scenes, rng) for _ in range(BATCHES_PER_ROUND)]
 
 
-def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None = None) -> None:
+def fit(task: Task, work: Path, rounds: int, seed: int, start: Path | None = None) -> None:
     """Train into `work`/<name>.pt, going on from that file if an earlier run left it."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(seed)
-    network = lesson.network().to(device)
+    network = task.network().to(device)
     optimisers = _optimisers(network)
-    checkpoint, done = work / f"{lesson.name}.pt", 0
+    checkpoint, done = work / f"{task.name}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, device)
         network.load_state_dict(saved["network"])
@@ -177,20 +172,20 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
     def step(batch: samples.Batch) -> tuple[Tensor, Tensor]:
         crops, labels = (torch.from_numpy(part).to(device) for part in batch)
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
-            return lesson.loss(network, crops, labels)
+            return task.loss(network, crops, labels)
 
     scenes = [load_scene(file) for file in scene_files(work / SceneSet.VALIDATION)[:150]]
-    held_out = [lesson.batch(scenes, Chance(batch)) for batch in range(BATCHES_PER_ROUND)]
+    held_out = [task.batch(scenes, Rng(batch)) for batch in range(BATCHES_PER_ROUND)]
     # A second process cuts the next round's crops meanwhile.
     loader = DataLoader(
-        _Rounds(lesson, scene_files(work / SceneSet.TRAINING), seed),
+        _Rounds(task, scene_files(work / SceneSet.TRAINING), seed),
         sampler=range(done, rounds),
         batch_size=None,
         collate_fn=list,
         num_workers=1,
         multiprocessing_context="spawn",
     )
-    progress = tqdm(loader, lesson.name, rounds, initial=done, mininterval=10)
+    progress = tqdm(loader, task.name, rounds, initial=done, mininterval=10)
     for number, batches in enumerate(progress, done):
         network.train()
         for count, batch in enumerate(batches, 1):
@@ -205,7 +200,7 @@ def fit(lesson: Lesson, work: Path, rounds: int, seed: int, start: Path | None =
             network.eval()
             with torch.no_grad():
                 measure = np.mean([step(batch)[1].item() for batch in held_out])
-            progress.set_postfix_str(f"held out: {measure:.3f} {lesson.measure}")
+            progress.set_postfix_str(f"held out: {measure:.3f} {task.measure}")
             states = [optimiser.state_dict() for optimiser in optimisers]
             partial = checkpoint.with_suffix(".part")
             torch.save(

@@ -11,7 +11,7 @@ from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
 from vision.jpeg_end import ENDINGS, is_whole
-from vision.networks import Network, Networks
+from vision.networks import Network, Networks, check_outputs
 from vision.numpy_picture import NumpyPicture
 from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
 from vision.reading import analyse_photo
@@ -28,8 +28,9 @@ class BrowserNetworks:
         rest, running = iter(inputs), []
         while batch := list(islice(rest, CROPS_AT_A_TIME)):
             running.append(self._run(network, np.ascontiguousarray(batch)))
-        batches = [map(_as_array, await outputs) for outputs in running]
-        return [np.concatenate(output) for output in zip(*batches, strict=True)]
+        batches = [list(await outputs) for outputs in running]
+        check_outputs(network, (output.name for output in batches[0]))
+        return [np.concatenate([*map(_as_array, output)]) for output in zip(*batches, strict=True)]
 
 
 def _as_array(output: Any) -> Floats:

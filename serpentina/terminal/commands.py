@@ -144,8 +144,8 @@ def cards(
     words = Words(language)
 
     def report(given: Input) -> Report:
-        found, is_foreign_deck = find_cards(given.text, annotate)
-        return CardsReport(found, (words("error.foreign_suits"),) if is_foreign_deck else ())
+        found, fault = find_cards(given.text, annotate)
+        return CardsReport(found, (words(f"error.{fault}"),) if fault else ())
 
     report_each([found for path in photos for found in photos_at(path)], report, words, as_json)
 

@@ -3,10 +3,11 @@
 from itertools import count
 from pathlib import Path
 
-from scoring.errors import InputError
+from scoring.errors import InputError, Problem
 from serpentina.terminal.errors import CommandProblem
 from vision import Reading, SeenCard
 from vision.draw import annotated
+from vision.errors import LayoutProblem
 from vision.networks import finished
 from vision.photo import open_photo
 from vision.reading import analyse_photo, from_the_top, table_in
@@ -22,14 +23,14 @@ def find_table(path: str, annotate: Path | None = None) -> Reading:
     return reading
 
 
-def find_cards(path: str, annotate: Path | None) -> tuple[tuple[SeenCard, ...], bool]:
-    """The cards from the top down, and whether the deck has other suits than the French."""
+def find_cards(path: str, annotate: Path | None) -> tuple[tuple[SeenCard, ...], Problem | None]:
+    """The cards from the top down, and why the deck or the picture is hard to read, if it is."""
     photo = open_photo(path)
     analysis = finished(analyse_photo(photo, SHIPPED_NETWORKS, wants_table=False))
     cards = from_the_top(analysis.cards())
     if annotate:
         _write_picture(annotate, path, annotated(photo, cards))
-    return cards, analysis.is_foreign_deck
+    return cards, None if analysis.fault is LayoutProblem.NO_CARDS else analysis.fault
 
 
 def _write_picture(folder: Path, photo: str, jpeg: bytes) -> None:

@@ -11,18 +11,26 @@ import pytest
 from tests.harness import ROOT
 from tests.pictures import EXAMPLE_PHOTO
 from vision.alphabets import card_chances
-from vision.detector import LOWEST_SCORE, MOST_OVERLAP, SIDE, detect_unscaled
+from vision.detector import NMS_IOU, SIDE, detect_unscaled
 from vision.draw import reduced
+from vision.inference import Inference
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
 from vision.photo import open_photo
 from vision.recognition import Recogniser
 from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
+from vision.thresholds import MIN_BOX_SCORE
 
 pytestmark = pytest.mark.training
 
 ONE_ROUND_EACH = [f"--{name}-rounds=1" for name in ("corner", "face", "index", "letter")]
-TINY = ["--scenes=16", "--detector-epochs=1", *ONE_ROUND_EACH]
+TINY = [
+    "--scenes=16",
+    "--detector-epochs=1",
+    "--fusion-scenes=6",
+    "--fusion-steps=3",
+    *ONE_ROUND_EACH,
+]
 
 
 def train(work, *flags):
@@ -46,9 +54,9 @@ def test_a_tiny_run_exports_networks_that_the_app_can_run(run, picture):
     networks = OnnxNetworks(run / "export")
     (output,) = finished(networks.run("detector", np.zeros((1, 3, 64, 96), np.float32)))
     assert output.shape == (1, 6, 126)
-    boxes = [box.quad for box in finished(detect_unscaled(picture, SHIPPED_NETWORKS))]
+    boxes = finished(detect_unscaled(picture, SHIPPED_NETWORKS))
     likelihoods = card_chances(
-        finished(Recogniser(OpenCvPicture(picture), networks).evidence(boxes))
+        finished(Recogniser(Inference(OpenCvPicture(picture), networks)).evidence(boxes))
     )
     assert likelihoods.shape == (len(boxes), 52)
     assert np.allclose(likelihoods.sum(1), 1)
@@ -73,7 +81,7 @@ def test_our_decoding_agrees_with_ultralytics(picture):
 
     model = YOLO(SHIPPED / "checkpoints" / "detector.pt")
     (result,) = model.predict(
-        cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), imgsz=SIDE, conf=LOWEST_SCORE, iou=MOST_OVERLAP
+        cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), imgsz=SIDE, conf=MIN_BOX_SCORE, iou=NMS_IOU
     )
 
     class Unquantised:
@@ -92,20 +100,23 @@ def test_our_decoding_agrees_with_ultralytics(picture):
 
 def test_the_checkpoints_export_to_the_shipped_networks(picture, tmp_path):
     from models.training.detector import detector_checkpoint
-    from models.training.export import export_all
-    from models.training.fitting import LESSONS
+    from models.training.export import export_fusion, export_networks
+    from models.training.fitting import TASKS
 
     work = shutil.copytree(SHIPPED / "checkpoints", tmp_path / "work")
     detector_checkpoint(work).parent.mkdir(parents=True)
     (work / "detector.pt").rename(detector_checkpoint(work))
-    export_all(work, tmp_path)
+    export_networks(work, tmp_path)
+    export_fusion(work, tmp_path)
 
     boxes = finished(detect_unscaled(picture, SHIPPED_NETWORKS))
     batches = {"detector": picture[None, :224].transpose(0, 3, 1, 2) / np.float32(255)}
-    for name, lesson in LESSONS.items():
+    for name, task in TASKS.items():
         batches[name] = np.stack(
-            [lesson.frame.cut(OpenCvPicture(picture), box.quad) for box in boxes]
+            [task.frame.cut(OpenCvPicture(picture), box.quad) for box in boxes]
         )
+    recogniser = Recogniser(Inference(OpenCvPicture(picture), SHIPPED_NETWORKS))
+    batches["fusion"] = finished(recogniser.first_look(boxes))[1][:, None].view(np.float32)
     for name, batch in batches.items():
         again = finished(OnnxNetworks(tmp_path).run(name, batch))[0]
         assert np.allclose(finished(SHIPPED_NETWORKS.run(name, batch))[0], again, atol=1e-3)
@@ -132,11 +143,11 @@ def test_the_export_of_a_resumed_run_does_not_name_its_folder(tmp_path):
 def test_a_made_up_letter_is_none_of_ours_nor_one_kept_out_of_training(letter, monkeypatch):
     from models.training.render import made_up_letters
     from models.training.render.art import glyph, load_art
-    from models.training.render.chance import Chance
+    from models.training.render.rng import Rng
 
     art = load_art()
     font = next(family[0] for family in art.fonts if {*"ΩΨ"} <= family[0].characters)
     offered = iter([glyph(font.path, letter, 2), strange := glyph(font.path, "Ψ")])
     for way in ("_foreign", "_turned", "_spliced"):
         monkeypatch.setattr(made_up_letters, way, lambda *_: next(offered))
-    assert np.array_equal(made_up_letters.strange_letter(font, art, Chance(0)), strange)
+    assert np.array_equal(made_up_letters.strange_letter(font, art, Rng(0)), strange)

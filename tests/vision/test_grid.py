@@ -3,8 +3,8 @@ import pytest
 
 from models.training.render import layouts
 from models.training.render.camera import View, table_to_picture
-from models.training.render.chance import Chance
 from models.training.render.layouts import Spacing
+from models.training.render.rng import Rng
 from vision.geometry import project, rectangle, turned
 from vision.grid import fit_grids
 
@@ -17,14 +17,12 @@ SPACINGS = {
 IN_ORDER = list(range(12))
 
 
-def tables_found(places, chance, view=None, absent=()):
+def tables_found(places, rng, view=None, absent=()):
     """For each cell of each table, which of `places` was put there. They go in shuffled."""
-    view = view or View(tilt=chance.uniform(0, 50), bearing=chance.spread(15), fill=0.6)
-    quads = project(table_to_picture(places, view, chance), np.array(places))
-    given = [
-        place for place in chance.sample(range(len(places)), len(places)) if place not in absent
-    ]
-    grids = fit_grids([turned(quads[place], chance.choice([0, 2])) for place in given])
+    view = view or View(tilt=rng.uniform(0, 50), bearing=rng.spread(15), fill=0.6)
+    quads = project(table_to_picture(places, view, rng), np.array(places))
+    given = [place for place in rng.sample(range(len(places)), len(places)) if place not in absent]
+    grids = fit_grids([turned(quads[place], rng.choice([0, 2])) for place in given])
     return [[None if at is None else given[at] for at in grid.members] for grid in grids]
 
 
@@ -35,35 +33,35 @@ def cells_found(*arguments, **options):
 
 @pytest.mark.parametrize("spacing", SPACINGS)
 def test_rows_are_found_at_any_slant(spacing):
-    for chance in map(Chance, range(25)):
-        assert cells_found(layouts.grid(2, 6, 1.45, SPACINGS[spacing], chance), chance) == IN_ORDER
+    for rng in map(Rng, range(25)):
+        assert cells_found(layouts.grid(2, 6, 1.45, SPACINGS[spacing], rng), rng) == IN_ORDER
 
 
 @pytest.mark.parametrize("bearing", range(5, 360, 30))
 def test_a_turned_table_is_never_mirrored(bearing):
-    chance = Chance(bearing)
-    places = layouts.grid(2, 6, 1.45, Spacing(), chance)
-    assert cells_found(places, chance, View(40, bearing)) in (IN_ORDER, IN_ORDER[::-1])
+    rng = Rng(bearing)
+    places = layouts.grid(2, 6, 1.45, Spacing(), rng)
+    assert cells_found(places, rng, View(40, bearing)) in (IN_ORDER, IN_ORDER[::-1])
 
 
 @pytest.mark.parametrize("absent", [(0,), (3,), (11,), (0, 1), (2, 8), (0, 11), (4, 7)])
 def test_missing_cards_leave_their_cells_empty(absent):
-    chance = Chance(str(absent))
-    found = cells_found(layouts.grid(2, 6, 1.45, Spacing(), chance), chance, absent=absent)
+    rng = Rng(str(absent))
+    found = cells_found(layouts.grid(2, 6, 1.45, Spacing(), rng), rng, absent=absent)
     assert found == [None if cell in absent else cell for cell in IN_ORDER]
 
 
 @pytest.mark.parametrize("absent", [(0, 6), (5, 11)])
 def test_a_missing_end_is_not_guessed_however_tightly_the_photo_is_framed(absent):
-    places = layouts.grid(2, 6, 1.45, Spacing(), Chance(0))
-    found = tables_found(places, Chance(0), View(fill=0.98), absent)
+    places = layouts.grid(2, 6, 1.45, Spacing(), Rng(0))
+    found = tables_found(places, Rng(0), View(fill=0.98), absent)
     assert sorted(table.index(None) for table in found) == [0, 5]
 
 
 def test_a_stray_card_is_left_out():
-    for chance in map(Chance, range(40)):
-        places = layouts.grid(2, 6, 1.45, Spacing(), chance)
-        assert cells_found([*places, layouts.beside(places, 1, 1.45, chance)], chance) == IN_ORDER
+    for rng in map(Rng, range(40)):
+        places = layouts.grid(2, 6, 1.45, Spacing(), rng)
+        assert cells_found([*places, layouts.beside(places, 1, 1.45, rng)], rng) == IN_ORDER
 
 
 @pytest.mark.parametrize(
@@ -72,4 +70,4 @@ def test_a_stray_card_is_left_out():
 )
 def test_other_layouts_give_no_table_or_several(rows, columns, tables):
     places = [rectangle(1.15 * x, 1.65 * y, 1, 1.45) for y in range(rows) for x in range(columns)]
-    assert len(tables_found(places, Chance(0), View(fill=0.35))) == tables
+    assert len(tables_found(places, Rng(0), View(fill=0.35))) == tables

@@ -1,80 +1,60 @@
+import shutil
+from collections import Counter
+
 import numpy as np
 import pytest
 
-from scoring import Rank
+from tests.pictures import EXAMPLE_PHOTO, blurred, outline
+from vision import PhotoError
 from vision.crops import INDEX_VIEW, Corner
+from vision.detector import Box
 from vision.geometry import axes, rectangle
-from vision.letters import GLYPHS
-from vision.networks import FaceKind, Network, finished
+from vision.inference import Inference
+from vision.networks import Network, finished
 from vision.opencv_picture import OpenCvPicture
+from vision.photo import open_photo
 from vision.recognition import Recogniser
+from vision.runtime import SHIPPED, SHIPPED_NETWORKS, OnnxNetworks
 
-PHOTO = OpenCvPicture(np.zeros((240, 320, 3), np.uint8))
 
-
-class UprightOnceTurned:
-    """Networks that take a card for `kind` at first, and for upright from then on."""
-
-    def __init__(self, kind):
-        self.kinds = iter([kind])
+class CountingNetworks:
+    def __init__(self):
+        self.crops = Counter()
 
     async def run(self, network, inputs):
-        sure = 20 * np.eye(len(GLYPHS))
-        if network is Network.FACE:
-            kind = next(self.kinds, FaceKind.UPRIGHT)
-            outputs = [sure[1, :13], sure[0, :4], sure[kind, :4], np.full(4, 20.0)]
-        elif network is Network.INDEX:
-            outputs = [sure[0], sure[0, :4], sure[0, :1]]
-        elif network is Network.LETTER:
-            outputs = [sure[0], sure[0, :4]]
-        else:
-            outputs = [np.zeros((4, 2))]
-        count = len(list(inputs))
-        return [np.array([output] * count) for output in outputs]
+        inputs = list(inputs)
+        self.crops[network] += len(inputs)
+        return await SHIPPED_NETWORKS.run(network, inputs)
+
+
+def recognised(photo, quad, networks=SHIPPED_NETWORKS):
+    recogniser = Recogniser(Inference(photo, networks), is_mirrored=False)
+    (card,) = finished(recogniser.evidence([Box(quad, 0.9)]))
+    return card
+
+
+def test_a_card_that_looks_wider_than_tall_is_turned_by_its_face():
+    photo = open_photo(EXAMPLE_PHOTO)
+    flat = OpenCvPicture(np.ascontiguousarray(photo.pixels[::2]))
+    card = recognised(flat, outline(3) / np.float32([1, 2]))
+    width, height = np.linalg.norm(axes(card.quad), axis=1)
+    assert (card.glyph, card.is_clear, width > height) == ("8", True, True)
 
 
 @pytest.mark.parametrize(
-    ("height", "kind", "is_turned"),
-    [(110, FaceKind.NO_CARD, True), (145, FaceKind.SIDEWAYS, True), (145, FaceKind.NO_CARD, False)],
-    ids=["seen from a chair", "seen from very low", "a joker"],
+    ("cell", "blur", "index_crops", "letter_crops"),
+    [(3, 0.1, 2, 0), (1, 0.1, 2, 2), (3, 9, 4, 4)],
+    ids=["a clear number", "a clear court", "an unclear number"],
 )
-def test_a_long_card_is_turned_only_if_it_plainly_lies_on_its_side(height, kind, is_turned):
-    recogniser = Recogniser(PHOTO, UprightOnceTurned(kind))
-    (one,) = finished(recogniser.evidence([rectangle(160, 120, 100, height)]))
-    assert np.linalg.norm(axes(one.quad)[0]) == pytest.approx(height if is_turned else 100)
+def test_only_courts_and_unclear_cards_get_more_looks(cell, blur, index_crops, letter_crops):
+    recognised(open_photo(blurred(cell, blur)), outline(cell), networks := CountingNetworks())
+    assert (networks.crops["index"], networks.crops["letter"]) == (index_crops, letter_crops)
 
 
-class AtOdds:
-    """The index network sees a 7, in one suit or in any, and the letter network sees a K."""
-
-    def __init__(self, face, index_suits):
-        sure = 20 * np.eye(len(GLYPHS))
-        self.outputs = {
-            Network.CORNERS: [np.zeros((4, 2))],
-            Network.FACE: [sure[face - 1, :13], sure[0, :4], sure[FaceKind.UPRIGHT, :4], [20] * 4],
-            Network.INDEX: [sure[GLYPHS.index("7")], index_suits, [20]],
-            Network.LETTER: [sure[GLYPHS.index("K")], sure[0, :4]],
-        }
-
-    async def run(self, network, inputs):
-        count = len(list(inputs))
-        return [np.array([output] * count) for output in self.outputs[network]]
-
-
-@pytest.mark.parametrize(
-    ("face", "index_suits", "chance_of_k"),
-    [
-        (Rank.SEVEN, [20, 0, 0, 0], 0),
-        (Rank.SEVEN, [0, 0, 0, 0], 0.5),
-        (Rank.SEVEN, [0, 0, 0, 20], 0.5),
-        (Rank.KING, [20, 0, 0, 0], 0.5),
-    ],
-    ids=["a clear number", "an unclear number", "pips of another suit", "a court"],
-)
-def test_only_courts_and_unclear_cards_get_a_second_opinion(face, index_suits, chance_of_k):
-    recogniser = Recogniser(PHOTO, AtOdds(face, index_suits))
-    (one,) = finished(recogniser.evidence([rectangle(160, 120, 100, 145)]))
-    assert one.glyphs[:, GLYPHS.index("K")] == pytest.approx(chance_of_k, abs=0.001)
+def test_weights_with_other_classes_are_refused(tmp_path):
+    shutil.copy(SHIPPED / "face.onnx", tmp_path / "index.onnx")
+    with pytest.raises(PhotoError, match="wrong_weights"):
+        finished(OnnxNetworks(tmp_path).run(Network.INDEX, np.zeros((1, 96, 64, 3), np.uint8)))
 
 
 @pytest.mark.parametrize(

@@ -5,79 +5,67 @@ import numpy as np
 import pytest
 
 from tests.analyses import evidence_of
-from vision import search
 from vision.detector import Box
-from vision.geometry import area, rectangle
+from vision.geometry import rectangle
+from vision.inference import Inference
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
-from vision.reading import PhotoAnalysis, analyse_photo
+from vision.recognition import Recogniser
+from vision.search import Search
 
-PHOTO = OpenCvPicture(np.zeros((240, 320, 3), np.uint8))
+PHOTO = OpenCvPicture(np.zeros((480, 640, 3), np.uint8))
 
 
 @pytest.fixture
-def analysed(monkeypatch):
-    def done(*evidence):
-        by_place = {one.quad.tobytes(): one for one in evidence}
-        boxes = [Box(one.quad, 0.95) for one in evidence]
-        monkeypatch.setattr(search, "detect", AsyncMock(return_value=boxes))
-        looking = AsyncMock(side_effect=lambda quads: [by_place[q.tobytes()] for q in quads])
-        monkeypatch.setattr(search.Recogniser, "evidence", looking)
-        return finished(analyse_photo(PHOTO, networks=None))
+def searched(monkeypatch):
+    def search(*detected, in_gaps=None):
+        """`detected` are pairs of a box's score and its evidence."""
+        by_place = {card.quad.tobytes(): card for _, card in detected}
 
-    return done
+        def evidence(boxes):
+            return [by_place.get(b.quad.tobytes()) or replace(in_gaps, quad=b.quad) for b in boxes]
 
+        boxes = [Box(card.quad, score) for score, card in detected]
+        monkeypatch.setattr(Inference, "detect", AsyncMock(return_value=boxes))
+        monkeypatch.setattr(Inference, "detect_within", AsyncMock(return_value=[]))
+        monkeypatch.setattr(Recogniser, "evidence", AsyncMock(side_effect=evidence))
+        found = Search(Inference(PHOTO, networks=None))
+        finished(found.find_cards())
+        finished(found.find_tables())
+        return found
 
-def at(x):
-    return rectangle(x, 120, 60, 90)
-
-
-@pytest.mark.parametrize(
-    ("index", "is_card", "kept"), [("5H", 0.5, False), ("5H", 0.95, True), ("noneH", 0.95, False)]
-)
-def test_a_sure_detector_does_not_overrule_a_face_or_an_index(index, is_card, kept, analysed):
-    assert len(analysed(evidence_of(index, quad=at(160), is_card=is_card)).evidence) == kept
+    return search
 
 
-def test_of_two_cards_in_one_place_the_top_one_is_taken(analysed):
-    lower, top = evidence_of("5H", quad=at(150), in_view=(1, 0)), evidence_of("6H", quad=at(160))
-    assert [str(seen.card) for seen in analysed(lower, top).cards()] == ["6H"]
+def at(x, y=120):
+    return rectangle(x, y, 60, 87)
 
 
-def test_a_foreign_deck_gives_no_cards_and_is_named(analysed):
-    foreign = [replace(evidence_of("7H", quad=at(x)), kinds=np.eye(4)[2]) for x in (40, 110)]
-    found = analysed(*foreign, evidence_of("8H", quad=at(180)))
-    assert (found.cards(), found.refusal.code) == ([], "foreign_suits")
-    assert len(analysed(foreign[0], evidence_of("8H", quad=at(180))).cards()) == 1
+def illegible(quad, is_card):
+    card = evidence_of("5H", quad=quad, is_card=is_card)
+    return replace(card, index=np.full_like(card.index, 1 / card.index.size))
 
 
-@pytest.mark.parametrize(
-    ("shown", "is_taken"),
-    [
-        ({"index": "5H", "is_card": 0.1}, True),
-        ({"index": "noneH", "in_view": (0.1, 0.1)}, True),
-        ({"index": "KH", "other_end": "noneH", "is_card": 0.55}, True),
-        ({"index": "5H", "other_end": "6H", "is_card": 0.1}, False),
-        ({"index": "noneH"}, False),
-    ],
-    ids=["strange picture", "covered indices", "one index", "indices that differ", "a joker"],
-)
-def test_in_an_empty_cell_one_witness_makes_an_unsure_card(shown, is_taken, monkeypatch):
-    one = evidence_of(**shown, quad=at(160))
-    monkeypatch.setattr(search.Recogniser, "evidence", AsyncMock(return_value=[one]))
-    looking = search.Search(PHOTO, networks=None)
-    finished(looking.look_at([one.quad]))
-    assert [seen.unsure for seen in PhotoAnalysis(looking.found, [], 1).cards()] == [
-        True
-    ] * is_taken
+def test_of_two_cards_in_one_place_the_clearer_is_taken(searched):
+    lower, top = evidence_of("5H", "7H", quad=at(150)), evidence_of("6H", quad=at(160))
+    assert searched((0.9, lower), (0.9, top)).cards == [top]
 
 
-def test_two_halves_that_are_no_cards_are_tried_as_one(monkeypatch):
-    def evidence(quads):
-        return [evidence_of("10C", quad=quad, is_card=area(quad) > 5000) for quad in quads]
+def test_of_two_clear_cards_in_one_place_the_better_box_is_taken(searched):
+    part, whole = evidence_of("6H", quad=at(150)), evidence_of("6H", quad=at(160))
+    assert searched((0.4, part), (0.9, whole)).cards == [whole]
 
-    halves = [Box(rectangle(160, y, 60, 50), 0.8) for y in (100, 140)]
-    monkeypatch.setattr(search, "detect", AsyncMock(return_value=halves))
-    monkeypatch.setattr(search.Recogniser, "evidence", AsyncMock(side_effect=evidence))
-    (whole,) = finished(analyse_photo(PHOTO, networks=None)).evidence
-    assert np.allclose(whole.quad, at(160), atol=0.01)
+
+def test_what_looks_like_a_card_but_is_none_of_ours_is_kept_apart(searched):
+    foreign = replace(evidence_of("7H", quad=at(100), is_card=0), is_foreign=1)
+    clutter = evidence_of("7H", quad=at(200), is_card=0)
+    found = searched((0.7, foreign), (0.7, clutter))
+    assert (found.cards, found.unread) == ([], [foreign])
+
+
+@pytest.mark.parametrize(("is_card", "count"), [(0.9, 12), (0.05, 11)])
+def test_an_illegible_card_is_taken_only_in_an_empty_cell(is_card, count, searched):
+    places = [at(100 + 70 * x, 120 + 100 * y) for y in range(2) for x in range(6)]
+    cards = [(0.9, evidence_of("5H", quad=quad)) for quad in places[:3] + places[4:]]
+    stray = (0.9, illegible(at(300, 400), is_card))
+    assert len(searched(*cards, stray, in_gaps=illegible(at(0), is_card)).cards) == count

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH
 from models.training.render.camera import shaken
-from models.training.render.chance import Chance
+from models.training.render.rng import Rng
 from vision.geometry import UNIT_SQUARE, Floats, Pixels, Quad, axes, homography, project
 
 BORDER = 12  # Room round a face for its shadow and its bend.
@@ -18,15 +18,15 @@ FACE_CORNERS = UNIT_SQUARE * (FACE_WIDTH, FACE_HEIGHT) + BORDER
 
 class Canvas:
     def __init__(
-        self, surface: Pixels, to_picture: Floats, size: tuple[int, int], chance: Chance
+        self, surface: Pixels, to_picture: Floats, size: tuple[int, int], rng: Rng
     ) -> None:
-        self.to_picture, self.chance = to_picture, chance
-        self.shadow = chance.uniform(0.12, 0.6)
-        self.shadow_fall = chance.randint(-3, 3), chance.randint(-3, 3)
-        self.corner_radius = chance.randint(7, 18)
-        scale, angle = chance.uniform(0.012, 0.04), chance.choice([0, 90, chance.uniform(0, 180)])
+        self.to_picture, self.rng = to_picture, rng
+        self.shadow = rng.uniform(0.12, 0.6)
+        self.shadow_fall = rng.randint(-3, 3), rng.randint(-3, 3)
+        self.corner_radius = rng.randint(7, 18)
+        scale, angle = rng.uniform(0.012, 0.04), rng.choice([0, 90, rng.uniform(0, 180)])
         to_table = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, scale), [0, 0, 1]])
-        to_table[:2, 2] = chance.spread(5), chance.spread(5)
+        to_table[:2, 2] = rng.spread(5), rng.spread(5)
         self.picture = cv2.warpPerspective(
             surface, to_picture @ to_table, size, borderMode=cv2.BORDER_REFLECT
         )
@@ -56,7 +56,7 @@ class Canvas:
 
     def blur_by_motion(self, quad: Quad) -> None:
         """Smears the card there, as if it were still being laid."""
-        length = float(np.linalg.norm(axes(quad)[0])) * self.chance.uniform(0.04, 0.25)
+        length = float(np.linalg.norm(axes(quad)[0])) * self.rng.uniform(0.04, 0.25)
         left, top = np.maximum(quad.min(0) - length, 0).astype(int)
         right, bottom = np.maximum(quad.max(0) + length, 0).astype(int)
         if (part := self.picture[top:bottom, left:right]).size:
@@ -64,17 +64,17 @@ class Canvas:
             outline = (quad - (left, top)).astype(np.int32)
             cv2.fillConvexPoly(mask, outline, 255)
             cv2.polylines(mask, [outline], True, 255, max(1, round(length / 2)))
-            part[mask > 0] = shaken(part, length, self.chance)[mask > 0]
+            part[mask > 0] = shaken(part, length, self.rng)[mask > 0]
 
     def _bent(self, layer: Pixels, depth: float) -> Pixels:
         """The middle of a bowed card rises and shifts in view while its corners stay."""
         y, x = np.mgrid[: PADDED[1], : PADDED[0]].astype(np.float32)
-        along = self.chance.choice([x / PADDED[0], y / PADDED[1]])
+        along = self.rng.choice([x / PADDED[0], y / PADDED[1]])
         rise = depth * 4 * along * (1 - along)
         return cv2.remap(
             layer,
-            x + rise * self.chance.spread(1),
-            y + rise * self.chance.spread(1),
+            x + rise * self.rng.spread(1),
+            y + rise * self.rng.spread(1),
             cv2.INTER_LINEAR,
         )
 

@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 
 from models.training.render.art import FACE_HEIGHT, FACE_WIDTH
-from models.training.render.chance import Colour
+from models.training.render.rng import Colour
 from vision.geometry import Pixels
 
 

@@ -5,7 +5,7 @@ from math import pi
 
 import numpy as np
 
-from models.training.render.chance import Chance
+from models.training.render.rng import Rng
 from vision.geometry import Quad, axes, overlap, rectangle
 
 
@@ -17,83 +17,75 @@ class Spacing:
     upside_down: float = 0.5  # The chance that a card of the first row faces the far player.
 
 
-def any_spacing(chance: Chance) -> Spacing:
-    if chance.happens(0.2):  # Crowded both ways, so that many indices are clipped or hidden.
-        return Spacing(
-            chance.uniform(-0.14, 0), chance.uniform(-0.1, 0), chance.uniform(0.01, 0.04)
-        )
+def any_spacing(rng: Rng) -> Spacing:
+    if rng.happens(0.2):  # Crowded both ways, so that many indices are clipped or hidden.
+        return Spacing(rng.uniform(-0.14, 0), rng.uniform(-0.1, 0), rng.uniform(0.01, 0.04))
     return Spacing(
-        gap=chance.uniform(-0.13, 0.04) if chance.happens(0.2) else chance.uniform(0.03, 0.45),
-        row_gap=chance.choice(
-            [chance.uniform(-0.1, 0.1), chance.uniform(0.05, 0.5), chance.uniform(0, 1.6)]
-        ),
-        crookedness=chance.choice([0.01, 0.02, 0.04, 0.08]),
+        gap=rng.uniform(-0.13, 0.04) if rng.happens(0.2) else rng.uniform(0.03, 0.45),
+        row_gap=rng.choice([rng.uniform(-0.1, 0.1), rng.uniform(0.05, 0.5), rng.uniform(0, 1.6)]),
+        crookedness=rng.choice([0.01, 0.02, 0.04, 0.08]),
     )
 
 
-def grid(rows: int, columns: int, length: float, spacing: Spacing, chance: Chance) -> list[Quad]:
+def grid(rows: int, columns: int, length: float, spacing: Spacing, rng: Rng) -> list[Quad]:
     """Cards of the given length in rows, in reading order."""
     places, sway = [], spacing.crookedness
     for row in range(rows):
         shift, slope, bow = (
-            chance.spread(3 * sway),
-            chance.spread(sway * 0.6),
-            chance.spread(sway * 0.25),
+            rng.spread(3 * sway),
+            rng.spread(sway * 0.6),
+            rng.spread(sway * 0.25),
         )
         for column in range(columns):
             along = column - (columns - 1) / 2
-            x = along * (1 + spacing.gap) + shift + chance.gauss(0, sway * 0.6)
+            x = along * (1 + spacing.gap) + shift + rng.gauss(0, sway * 0.6)
             y = (
                 row * (length + spacing.row_gap)
                 + along * slope
                 + along**2 * bow
-                + chance.gauss(0, sway)
+                + rng.gauss(0, sway)
             )
-            flip = pi * (row == 0 and chance.happens(spacing.upside_down))
-            places.append(rectangle(x, y, 1, length, flip + slope + chance.gauss(0, sway * 1.2)))
+            flip = pi * (row == 0 and rng.happens(spacing.upside_down))
+            places.append(rectangle(x, y, 1, length, flip + slope + rng.gauss(0, sway * 1.2)))
     return places
 
 
-def scatter(count: int, length: float, chance: Chance) -> list[Quad]:
+def scatter(count: int, length: float, rng: Rng) -> list[Quad]:
     places: list[Quad] = []
-    reach, allowed = count**0.5 * chance.uniform(0.65, 1.05), chance.choice([0.0, 0.0, 0.06, 0.18])
+    reach, allowed = count**0.5 * rng.uniform(0.65, 1.05), rng.choice([0.0, 0.0, 0.06, 0.18])
     for _ in range(count * 12):
         place = rectangle(
-            chance.spread(reach * 1.2), chance.spread(reach * 0.85), 1, length, chance.spread(pi)
+            rng.spread(reach * 1.2), rng.spread(reach * 0.85), 1, length, rng.spread(pi)
         )
         if len(places) < count and all(overlap(place, other) <= allowed for other in places):
             places.append(place)
     return places
 
 
-def piles(count: int, length: float, chance: Chance) -> list[Quad]:
+def piles(count: int, length: float, rng: Rng) -> list[Quad]:
     """Small heaps of cards, each from the bottom up: askew, or slid along as in patience."""
     places = []
-    for base in scatter(count, length, chance):
+    for base in scatter(count, length, rng):
         x, y = base.mean(0) * 1.45
         across = axes(base)[0]
         angle = float(np.arctan2(across[1], across[0]))
-        slide = chance.choice([(chance.spread(0.7), 0), (0, chance.uniform(0.15, 0.7))]) @ axes(
-            base
-        )
-        is_askew = chance.happens(0.6)
-        for _ in range(chance.choice([1, 2, 2, 2, 3])):
+        slide = rng.choice([(rng.spread(0.7), 0), (0, rng.uniform(0.15, 0.7))]) @ axes(base)
+        is_askew = rng.happens(0.6)
+        for _ in range(rng.choice([1, 2, 2, 2, 3])):
             places.append(rectangle(x, y, 1, length, angle))
-            step = (chance.spread(0.8), chance.spread(0.8)) if is_askew else slide
-            x, y, angle = x + step[0], y + step[1], angle + chance.spread(1.6 if is_askew else 0.06)
+            step = (rng.spread(0.8), rng.spread(0.8)) if is_askew else slide
+            x, y, angle = x + step[0], y + step[1], angle + rng.spread(1.6 if is_askew else 0.06)
     return places
 
 
-def beside(taken: list[Quad], width: float, length: float, chance: Chance) -> Quad:
+def beside(taken: list[Quad], width: float, length: float, rng: Rng) -> Quad:
     """A free place near those that are taken."""
     corners = np.concatenate(taken)
     reach = 0.6
     while True:
         (left, top), (right, bottom) = corners.min(0) - reach, corners.max(0) + reach
-        angle = chance.choice([chance.spread(0.2), chance.spread(pi)])
-        place = rectangle(
-            chance.uniform(left, right), chance.uniform(top, bottom), width, length, angle
-        )
+        angle = rng.choice([rng.spread(0.2), rng.spread(pi)])
+        place = rectangle(rng.uniform(left, right), rng.uniform(top, bottom), width, length, angle)
         if all(overlap(place, other) == 0 for other in taken):
             return place
         reach += 0.05

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.training.render.art import HELD_OUT_LETTERS, Art, Font, glyph
-from models.training.render.chance import Chance
+from models.training.render.rng import Rng
 from vision.geometry import Floats, Pixels
 from vision.letters import LETTERS, NUMBERS
 
@@ -19,21 +19,21 @@ VARIANTS = (" WITH ", "LIGATURE", "LETTER ENG", "LETTER OU")  # In the names of 
 PLAIN_SIGNS = "ABCCDEFGHJKLMOOPRSTUVWXY27"
 
 
-def swashed_q(font: Font, chance: Chance) -> Pixels:
+def swashed_q(font: Font, rng: Rng) -> Pixels:
     """A round or boxy bowl, with a tail that may cross it from the far side."""
     mask = np.zeros((2 * SIDE, 2 * SIDE), np.uint8)
-    edge, stroke = SIDE // 2, chance.randint(3, 10)
+    edge, stroke = SIDE // 2, rng.randint(3, 10)
     bowl = mask[edge:-edge, edge:-edge]
-    if chance.happens(0.5):
+    if rng.happens(0.5):
         bowl[:] = _square(glyph(font.path, "O"))
     else:
         x, y = np.abs(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)
-        radius = (x ** (power := chance.uniform(2.2, 5)) + y**power) ** (1 / power)
+        radius = (x ** (power := rng.uniform(2.2, 5)) + y**power) ** (1 / power)
         bowl[(radius < SIDE / 2) & (radius > SIDE / 2 - stroke)] = 255
-    start = chance.uniform(-0.3, 0.25), chance.uniform(0.62, 0.85)
-    crest = chance.uniform(0.4, 0.8), chance.uniform(0.35, 0.7)
-    trough = chance.uniform(0.6, 0.9), chance.uniform(1, 1.35)
-    end = chance.uniform(1, 1.25), chance.uniform(0.88, 1.12)
+    start = rng.uniform(-0.3, 0.25), rng.uniform(0.62, 0.85)
+    crest = rng.uniform(0.4, 0.8), rng.uniform(0.35, 0.7)
+    trough = rng.uniform(0.6, 0.9), rng.uniform(1, 1.35)
+    end = rng.uniform(1, 1.25), rng.uniform(0.88, 1.12)
     along = np.linspace(0, 1, 24)[:, None]
     pulls = np.array([1, 3, 3, 1]) * along ** np.arange(4) * (1 - along) ** np.arange(4)[::-1]
     tail = edge + SIDE * pulls @ np.array([start, crest, trough, end])
@@ -41,34 +41,34 @@ def swashed_q(font: Font, chance: Chance) -> Pixels:
     return _trimmed(mask)
 
 
-def strange_letter(font: Font, art: Art, chance: Chance) -> Pixels:
+def strange_letter(font: Font, art: Art, rng: Rng) -> Pixels:
     """Like none of ours, nor like one kept out of training, but made of the same strokes."""
-    (draw,) = chance.choices([_foreign, _turned, _spliced], [3, 4, 4])
+    (draw,) = rng.choices([_foreign, _turned, _spliced], [3, 4, 4])
     unwanted = np.vstack([_known_shapes(one) for one in (font, *(kin[0] for kin in art.fonts))])
     while True:
-        mask = draw(font, chance)
+        mask = draw(font, rng)
         if _is_one_sign(mask) and (unwanted @ _shape(mask := _trimmed(mask))).max() < LOOKALIKE:
             return mask
 
 
-def _foreign(font: Font, chance: Chance) -> Pixels:
-    return glyph(font.path, chance.choice(_capitals(font)))
+def _foreign(font: Font, rng: Rng) -> Pixels:
+    return glyph(font.path, rng.choice(_capitals(font)))
 
 
-def _plain(font: Font, chance: Chance) -> Pixels:
-    return _square(glyph(font.path, chance.choice(PLAIN_SIGNS)))
+def _plain(font: Font, rng: Rng) -> Pixels:
+    return _square(glyph(font.path, rng.choice(PLAIN_SIGNS)))
 
 
-def _turned(font: Font, chance: Chance) -> Pixels:
-    mask = _square(chance.choice([_plain, _plain, _foreign])(font, chance))
-    mask = mask[:, :: chance.choice([1, -1])]
-    return np.ascontiguousarray(np.rot90(mask, chance.randint(1, 3)))
+def _turned(font: Font, rng: Rng) -> Pixels:
+    mask = _square(rng.choice([_plain, _plain, _foreign])(font, rng))
+    mask = mask[:, :: rng.choice([1, -1])]
+    return np.ascontiguousarray(np.rot90(mask, rng.randint(1, 3)))
 
 
-def _spliced(font: Font, chance: Chance) -> Pixels:
+def _spliced(font: Font, rng: Rng) -> Pixels:
     """One side of a letter, and the other of a second."""
-    first, second = _plain(font, chance), chance.choice([_plain, _turned])(font, chance)
-    return np.where(chance.choice(np.mgrid[:SIDE, :SIDE]) < SIDE / 2, first, second)
+    first, second = _plain(font, rng), rng.choice([_plain, _turned])(font, rng)
+    return np.where(rng.choice(np.mgrid[:SIDE, :SIDE]) < SIDE / 2, first, second)
 
 
 def _is_one_sign(mask: Pixels) -> bool:

@@ -1,5 +1,6 @@
 """Whole labelled pictures."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -11,11 +12,11 @@ from models.training.render import layouts
 from models.training.render.art import Art
 from models.training.render.camera import View, as_video_frame, photographed, table_to_picture
 from models.training.render.canvas import Canvas
-from models.training.render.chance import Chance
 from models.training.render.decoys import banknote, card_back, clutter
 from models.training.render.faces import Box, Print, draw_face
 from models.training.render.hands import draw_hand
-from models.training.render.strangers import foreign_face, joker, wordless_joker
+from models.training.render.other_faces import foreign_face, joker, wordless_joker
+from models.training.render.rng import Rng
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
 from models.training.render.wear import smudged, worn
@@ -29,7 +30,7 @@ from vision.opencv_picture import OpenCvPicture
 SHARP_PICTURE = (1440, 1080)  # In which a full table still shows its smallest indices.
 
 
-class Odd(StrEnum):
+class OtherFace(StrEnum):
     """What may lie in a card's place and be none of the 52, or none that can be read."""
 
     BACK = "back"
@@ -43,7 +44,7 @@ class Odd(StrEnum):
 class Setting:
     """Everything that decides a picture but chance."""
 
-    cards: list[int | Odd]
+    cards: list[int | OtherFace]
     places: list[Quad]
     styles: list[Style]
     surface: Pixels
@@ -56,11 +57,12 @@ class Setting:
     hands: tuple[Floats, ...] = ()  # The spots on the table that their fingers reach.
     moving: tuple[int, ...] = ()  # Which of the cards are blurred by motion.
     is_filmed: bool = False  # The table has edges, and the picture is a compressed video frame.
+    mishap: Callable[[Pixels, Rng], Pixels] | None = None  # Such as a missed focus.
 
 
 @dataclass(frozen=True)
 class LaidCard:
-    face: Print | Odd
+    face: Print | OtherFace
     quad: Quad
     in_view: float  # The share that is neither covered nor outside the picture.
     indices_in_view: tuple[float, ...]  # The same for the place of an index in each `Corner`.
@@ -77,61 +79,60 @@ class Scene:
         return OpenCvPicture(self.picture)
 
 
-def render(setting: Setting, art: Art, chance: Chance) -> Scene:
-    to_picture = table_to_picture(setting.places, setting.view, chance)
-    canvas = Canvas(setting.surface, to_picture, setting.view.size, chance)
+def render(setting: Setting, art: Art, rng: Rng) -> Scene:
+    to_picture = table_to_picture(setting.places, setting.view, rng)
+    canvas = Canvas(setting.surface, to_picture, setting.view.size, rng)
     if setting.is_filmed:
         corners = np.concatenate(setting.places)
-        margin = np.array([chance.uniform(2, 6), chance.uniform(2, 6)])
+        margin = np.array([rng.uniform(2, 6), rng.uniform(2, 6)])
         top = corners.min(0) - margin + UNIT_SQUARE * (np.ptp(corners, axis=0) + 2 * margin)
-        canvas.end_table(top, any_surface(art, chance) // chance.randint(1, 3))
-    decoys = _lay_decoys(canvas, setting, art, chance)
-    level = chance.uniform(205, 252)
-    paper = chance.near((level, level - 2, level - chance.uniform(0, 22)), 4)
-    bend = chance.uniform(3, 10) if chance.happens(0.25) else 0
+        canvas.end_table(top, any_surface(art, rng) // rng.randint(1, 3))
+    decoys = _lay_decoys(canvas, setting, art, rng)
+    level = rng.uniform(205, 252)
+    paper = rng.near((level, level - 2, level - rng.uniform(0, 22)), 4)
+    bend = rng.uniform(3, 10) if rng.happens(0.25) else 0
     turns = list(range(len(setting.places)))
     if not setting.in_order:
-        chance.shuffle(turns)
+        rng.shuffle(turns)
     laid = []
     for turn in turns:
         if setting.patchwork:
-            level = chance.uniform(90, 255)
-            paper = chance.near((level, level, level * chance.uniform(0.6, 1.1)), level * 0.1)
-        pixels, face = _draw(setting.cards[turn], setting.styles[turn], setting, art, chance)
-        laid.append(
-            (face, canvas.lay(worn(pixels, paper, chance), setting.places[turn], bend=bend))
-        )
+            level = rng.uniform(90, 255)
+            paper = rng.near((level, level, level * rng.uniform(0.6, 1.1)), level * 0.1)
+        pixels, face = _draw(setting.cards[turn], setting.styles[turn], setting, art, rng)
+        laid.append((face, canvas.lay(worn(pixels, paper, rng), setting.places[turn], bend=bend)))
     for card in setting.moving:
         canvas.blur_by_motion(project(to_picture, setting.places[card]))
     hidden: Pixels = np.zeros(canvas.picture.shape[:2], np.uint8)
     for spot in setting.hands:
-        hidden |= draw_hand(canvas.picture, to_picture, spot, chance)
+        hidden |= draw_hand(canvas.picture, to_picture, spot, rng)
     cards = [
         _as_seen(face, quad, [above for _, above in laid[turn + 1 :]], hidden)
         for turn, (face, quad) in enumerate(laid)
     ]
-    picture = photographed(canvas.picture, setting.harshness, chance)
-    return Scene(as_video_frame(picture, chance) if setting.is_filmed else picture, cards, decoys)
+    picture = photographed(canvas.picture, setting.harshness, rng)
+    picture = setting.mishap(picture, rng) if setting.mishap else picture
+    return Scene(as_video_frame(picture, rng) if setting.is_filmed else picture, cards, decoys)
 
 
 def _draw(
-    card: int | Odd, style: Style, setting: Setting, art: Art, chance: Chance
-) -> tuple[Pixels, Print | Odd]:
-    if not isinstance(card, Odd):
-        return draw_face(card, style, art, chance)
-    if card is Odd.SMUDGED:
-        face, _ = draw_face(chance.randrange(len(DECK)), style, art, chance)
-        return smudged(face, setting.surface, chance), card
+    card: int | OtherFace, style: Style, setting: Setting, art: Art, rng: Rng
+) -> tuple[Pixels, Print | OtherFace]:
+    if not isinstance(card, OtherFace):
+        return draw_face(card, style, art, rng)
+    if card is OtherFace.SMUDGED:
+        face, _ = draw_face(rng.randrange(len(DECK)), style, art, rng)
+        return smudged(face, setting.surface, rng), card
     draw = {
-        Odd.BACK: card_back,
-        Odd.JOKER: joker,
-        Odd.WORDLESS: wordless_joker,
-        Odd.FOREIGN: foreign_face,
+        OtherFace.BACK: card_back,
+        OtherFace.JOKER: joker,
+        OtherFace.WORDLESS: wordless_joker,
+        OtherFace.FOREIGN: foreign_face,
     }[card]
-    return draw(art, chance), card
+    return draw(art, rng), card
 
 
-def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], hidden: Pixels) -> LaidCard:
+def _as_seen(face: Print | OtherFace, quad: Quad, above: list[Quad], hidden: Pixels) -> LaidCard:
     """`hidden` is a mask of the picture: what lies under a hand."""
 
     def in_view(card: Quad, box: Box) -> float:
@@ -150,74 +151,74 @@ def _as_seen(face: Print | Odd, quad: Quad, above: list[Quad], hidden: Pixels) -
     return LaidCard(face, quad, in_view(quad, whole), corners)
 
 
-def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, chance: Chance) -> list[Quad]:
+def _lay_decoys(canvas: Canvas, setting: Setting, art: Art, rng: Rng) -> list[Quad]:
     if setting.patchwork:
         for place in setting.places:
-            underlay = place + (place - place.mean(0)) * chance.uniform(0.05, 0.22)
+            underlay = place + (place - place.mean(0)) * rng.uniform(0.05, 0.22)
             canvas.lay(
-                cv2.resize(np.full((1, 1, 3), chance.colour(0, 200), np.uint8), (200, 288)),
+                cv2.resize(np.full((1, 1, 3), rng.colour(0, 200), np.uint8), (200, 288)),
                 underlay,
             )
     taken, quads = list(setting.places), []
     for _ in range(setting.banknotes):
-        width = chance.uniform(0.9, 1.3)
-        taken.append(layouts.beside(taken, width, width * chance.uniform(1.6, 2.2), chance))
-        quads.append(canvas.lay(banknote(art, chance), taken[-1], bend=8))
+        width = rng.uniform(0.9, 1.3)
+        taken.append(layouts.beside(taken, width, width * rng.uniform(1.6, 2.2), rng))
+        quads.append(canvas.lay(banknote(art, rng), taken[-1], bend=8))
     for _ in range(setting.decoys):
-        if chance.happens(0.5):
-            taken.append(layouts.beside(taken, 1, float(np.linalg.norm(axes(taken[0])[1])), chance))
-            back = card_back(art, chance)
-            for _ in range(chance.choice([1, 1, 3, 4])):
-                quad = canvas.lay(back, taken[-1] + chance.normal(2) * 0.04)
+        if rng.happens(0.5):
+            taken.append(layouts.beside(taken, 1, float(np.linalg.norm(axes(taken[0])[1])), rng))
+            back = card_back(art, rng)
+            for _ in range(rng.choice([1, 1, 3, 4])):
+                quad = canvas.lay(back, taken[-1] + rng.normal(2) * 0.04)
         else:
-            width = chance.uniform(0.5, 2)
-            taken.append(layouts.beside(taken, width, width * chance.uniform(1, 2), chance))
-            quad = canvas.lay(clutter(art, chance), taken[-1], round_shape=chance.happens(0.4))
+            width = rng.uniform(0.5, 2)
+            taken.append(layouts.beside(taken, width, width * rng.uniform(1, 2), rng))
+            quad = canvas.lay(clutter(art, rng), taken[-1], round_shape=rng.happens(0.4))
         quads.append(quad)
     return quads
 
 
-def random_setting(art: Art, chance: Chance) -> Setting:
+def random_setting(art: Art, rng: Rng) -> Setting:
     """A training picture: more varied and often harder than a real table."""
-    length = chance.triangular(1.33, 1.95, 1.4)
-    (layout,) = chance.choices(["table", "rows", "scattered", "piled", "deck"], [40, 22, 21, 16, 1])
+    length = rng.triangular(1.33, 1.95, 1.4)
+    (layout,) = rng.choices(["table", "rows", "scattered", "piled", "deck"], [40, 22, 21, 16, 1])
     match layout:
         case "scattered":
-            places = layouts.scatter(chance.randint(1, chance.choice([3, 6, 13])), length, chance)
+            places = layouts.scatter(rng.randint(1, rng.choice([3, 6, 13])), length, rng)
         case "piled":
-            places = layouts.piles(chance.randint(1, chance.choice([2, 6])), length, chance)
+            places = layouts.piles(rng.randint(1, rng.choice([2, 6])), length, rng)
         case _:
-            shapes = {"table": (2, 6), "deck": (4, chance.randint(7, 9))}
-            shape = shapes.get(layout) or (chance.choice([1, 2, 2, 3]), chance.randint(2, 5))
-            places = layouts.grid(*shape, length, layouts.any_spacing(chance), chance)
-    bearing = chance.choice([0, 0, 0, 90]) + chance.gauss(0, 8)
-    if chance.happens(0.2):
-        bearing = chance.uniform(0, 360)
+            shapes = {"table": (2, 6), "deck": (4, rng.randint(7, 9))}
+            shape = shapes.get(layout) or (rng.choice([1, 2, 2, 3]), rng.randint(2, 5))
+            places = layouts.grid(*shape, length, layouts.any_spacing(rng), rng)
+    bearing = rng.choice([0, 0, 0, 90]) + rng.gauss(0, 8)
+    if rng.happens(0.2):
+        bearing = rng.uniform(0, 360)
     # Portrait photos are turned on their side for the detector, so the far edge can be anywhere.
-    roll = -bearing if chance.happens(0.7) else chance.uniform(0, 360)
-    roll += chance.choice([0, 0, 180, 0, 180, 90]) + chance.gauss(0, 5)
-    fill = chance.uniform(0.3, 0.65) if chance.happens(0.17) else chance.uniform(0.65, 1.08)
-    view = View(chance.choice([chance.uniform(0, 25), chance.uniform(0, 58)]), bearing, roll, fill)
-    if art.freehand and len(places) >= SIZE and chance.happens(0.5):
+    roll = -bearing if rng.happens(0.7) else rng.uniform(0, 360)
+    roll += rng.choice([0, 0, 180, 0, 180, 90]) + rng.gauss(0, 5)
+    fill = rng.uniform(0.3, 0.65) if rng.happens(0.17) else rng.uniform(0.65, 1.08)
+    view = View(rng.choice([rng.uniform(0, 25), rng.uniform(0, 58)]), bearing, roll, fill)
+    if art.freehand and len(places) >= SIZE and rng.happens(0.5):
         view = replace(view, size=SHARP_PICTURE)
     return Setting(
-        cards=[any_card(art, chance) for _ in places],
+        cards=[any_card(art, rng) for _ in places],
         places=places,
         # A style per card teaches more than a deck per picture.
-        styles=[choose_style(art, chance) for _ in places],
-        surface=any_surface(art, chance),
+        styles=[choose_style(art, rng) for _ in places],
+        surface=any_surface(art, rng),
         view=view,
-        harshness=chance.choice([0.5, 1, 1]),
-        decoys=chance.choice([0, 1, 1, 2, 3]),
-        banknotes=chance.choice([0, 0, 0, 0, 1, 2]),
-        patchwork=chance.happens(0.08),
+        harshness=rng.choice([0.5, 1, 1]),
+        decoys=rng.choice([0, 1, 1, 2, 3]),
+        banknotes=rng.choice([0, 0, 0, 0, 1, 2]),
+        patchwork=rng.happens(0.08),
         in_order=layout == "piled",
     )
 
 
-def any_card(art: Art, chance: Chance) -> int | Odd:
+def any_card(art: Art, rng: Rng) -> int | OtherFace:
     """Letters come in many alphabets, so they need more pictures than numbers do."""
-    if chance.happens(0.15):
-        return chance.choices(list(Odd), [2, 3, 8, 2, 4 * art.freehand])[0]
+    if rng.happens(0.15):
+        return rng.choices(list(OtherFace), [2, 3, 8, 2, 4 * art.freehand])[0]
     weights = [3 if card.rank in LETTERED_RANKS else 1 for card in DECK]
-    return chance.choices(range(len(DECK)), weights)[0]
+    return rng.choices(range(len(DECK)), weights)[0]

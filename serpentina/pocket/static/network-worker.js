@@ -22,7 +22,7 @@ answerCalls(self, {
         free(batch);
         return session.outputNames.map((/** @type {string} */ output) => {
           const { data, dims } = outputs[output];
-          return { data, shape: dims };
+          return { name: output, data, shape: dims };
         });
       },
     });

@@ -1,8 +1,13 @@
 """Letters that the photo cannot settle, and photos that show no clear table."""
 
+from dataclasses import replace
+
 import pytest
 
+from serpentina.words import Words
+from tests.analyses import analysis_of
 from tests.tables import EXAMPLE, EXAMPLE_CARDS
+from vision.errors import LayoutProblem
 
 TWO_VS = "VH VS 5D 2C 4C 6C / 7S 9S AD 8H 10H 3D"
 ONE_V = "VC 10C 9D 2S 4S 6D / 7H 5S 3C 8D AS 2H"
@@ -60,3 +65,25 @@ def test_after_refused_photos_one_tap_reaches_the_last_good_table(phone, button)
         phone.photograph(NO_LEFT_END)
     for tap in [phone.hold(button), phone.hold(button)]:  # On a slow link, players tap again.
         assert tap().draft.deal == good
+
+
+def test_a_card_that_lies_there_twice_is_named_and_its_copy_leaves_a_gap(phone):
+    twice = [*EXAMPLE_CARDS[:9], EXAMPLE_CARDS[2], *EXAMPLE_CARDS[10:]]
+    phone.start().photograph(f"{' '.join(twice[:6])} / {' '.join(twice[6:])}")
+    assert "The 2♣ lies there twice" in phone.text
+    (layout,) = [offer for offer in phone.page.offers if "cards" in offer.fields]
+    phone.send(layout.fields, layout.version)
+    assert phone.choose(9, EXAMPLE_CARDS[9]).cards == EXAMPLE_CARDS
+
+
+@pytest.mark.parametrize("seen", ["-", "2C 3C"])
+@pytest.mark.parametrize("fault", ["blurred", "cut_off_left", "foreign_suits", "unknown_design"])
+def test_every_refusal_gives_its_cause_and_offers_a_retake_and_entry_by_hand(
+    phone, fault, seen, monkeypatch
+):
+    analysis = replace(analysis_of(seen, {}), fault=LayoutProblem(fault))
+    monkeypatch.setattr("tests.serpentina.phones.analysis_of", lambda *_: analysis)
+    phone.start().photograph()
+    assert Words()(f"error.{fault}") in phone.text
+    assert "Retake</button>" in phone.html
+    assert {"tap_in", "place_by_hand"} & {offer.fields["do"] for offer in phone.page.offers}

@@ -10,7 +10,7 @@ from vision.geometry import Floats
 Colour = tuple[float, float, float]
 
 
-class Chance(random.Random):
+class Rng(random.Random):
     def happens(self, probability: float) -> bool:
         return self.random() < probability
 
