@@ -91,7 +91,7 @@ def test_a_missing_end_is_chosen_and_filled_in(ana):
 def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, is_mirrored):
     cut = example().crop((0, 0, int(outline(5)[:, 0].min()), example().height))
     ana.send(saved(ImageOps.mirror(cut) if is_mirrored else cut))
-    ana.sees("most likely out of the frame")
+    ana.sees(f"A card is cut off on the {'left' if is_mirrored else 'right'}")
     ana.tap(ana[".layout"].first)
     expect(ana[".editor"]).to_contain_text("It lies outside the photo")
     expect(ana[".cut-out"]).to_have_count(0)
@@ -207,4 +207,4 @@ def test_a_laptop_sends_what_its_webcam_sees(join):
     expect(laptop["video"]).not_to_have_js_property("videoWidth", 0)
     expect(laptop.focused).to_have_text("Take the photo")
     laptop.press("Enter")
-    laptop.sees("Too few face-up cards were seen")  # Chromium's test pattern holds none.
+    laptop.sees("No face-up cards")  # Chromium's test pattern holds none.

@@ -69,7 +69,7 @@ def test_table_keeps_a_match_with_files_the_webcam_and_downloads(computer):
     computer.tap("Photograph the table")
     expect(computer["video"]).not_to_have_js_property("videoWidth", 0)
     computer.tap("Take the photo")
-    computer.sees("Too few face-up cards were seen")  # Chromium's test pattern holds none.
+    computer.sees("No face-up cards")  # Chromium's test pattern holds none.
 
     computer.open_settings()
     with computer.page.expect_download() as download:
@@ -116,7 +116,7 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
     page.get_by_text("Use the webcam").first.click()
     expect(page.locator("video")).not_to_have_js_property("videoWidth", 0)
     page.get_by_role("button", name="Take photo").click()
-    expect(page.get_by_text("Too few face-up cards were seen")).to_be_visible()
+    expect(page.get_by_text("No face-up cards")).to_be_visible()
 
 
 @pytest.mark.parametrize("by_streamlit_run", [False, pytest.param(True, marks=pytest.mark.slow)])

@@ -148,7 +148,8 @@ def test_a_whole_match_ends_in_its_review_and_in_nobodys_record(phone, database)
     game = phone.state.game
     assert [deal.role for deal in game.deals[:2]] == ["defender", "director"]
     text = phone.tap("Review the match").wait().text
-    assert "Scored {} {}".format(*game.standing.totals) in text
+    totals = game.standing.totals
+    assert f"Scored {totals[game.seat]} {totals[1 - game.seat]}" in text
     assert text.count("A mistake") + text.count("Bad luck") == 6
     assert "A mistake" in text
     assert all_matches(database) == [real]
