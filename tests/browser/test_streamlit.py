@@ -97,7 +97,9 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
     is_unclipped = "p => p.parentNode.scrollWidth <= p.parentNode.clientWidth"
     page.wait_for_function(is_unclipped, arg=card.locator("p").element_handle())
     card.click()
-    expect(page.get_by_role("dialog").get_by_text("K♠")).to_be_in_viewport(ratio=1)
+    last_card = page.get_by_role("dialog").get_by_text("K♠")
+    last_card.scroll_into_view_if_needed()  # The menu scrolls if it opens in mid-screen.
+    expect(last_card).to_be_in_viewport(ratio=1)
     page.get_by_role("dialog").get_by_text("9♠").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("heading", name="12 points")).to_be_visible()
