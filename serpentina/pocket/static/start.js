@@ -12,6 +12,7 @@ import { Pocket, withoutPhotos } from "./pocket.js";
 /** @import { Screen } from "../../screens/static/scripts/host.js" */
 
 const SCREEN_KEY = `${OWN_NAME}.screen`;
+const NEW_MATCH_FORM = 'data-do="start_match"';
 const DAMAGE = ["database_damaged", "database_foreign"];
 
 const facts = JSON.parse(String(document.getElementById("facts")?.textContent));
@@ -78,10 +79,10 @@ class App {
     if (this.#isKept) withStorage((storage) => storage.setItem(SCREEN_KEY, JSON.stringify(this.#screen)));
     if (screen.problem) this.engine.listener.onProblem(screen.problem);
     this.#offerUpdate();
-    if (this.#isKept && !screen.isAtRest) this.#sayWhereMatchesAre();
+    if (this.#isKept && screen.html.includes(NEW_MATCH_FORM)) this.#sayWhereMatchesAre();
   }
 
-  /** Once the player begins something, and not on the first screen. */
+  /** When the player starts a match, and not on the first screen. */
   #sayWhereMatchesAre() {
     const isSafariTab = "standalone" in navigator && !navigator.standalone;
     showNoteOnce(isSafariTab ? "home_screen" : "kept_here");
