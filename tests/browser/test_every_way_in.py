@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.players import Player
 from tests.harness import LAPTOP, PHONE, ROOT, first_load_bytes, open_app
-from tests.pictures import example, saved, without
+from tests.pictures import blurred, saved, without
 from tests.tables import REVOKED
 
 LINES_OF_TEXT = """(element) => {
@@ -148,10 +148,7 @@ def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
 @pytest.mark.slow
 def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
-    ana.send(saved(example().crop((0, 0, 1520, 1500))))  # Through the fifth cards, leaving a doubt.
-    ana.tap(ana[".layout"].first)
-    ana.pick("8")
-    ana.pick("K")
+    ana.send(saved(blurred(3, 10)))  # An eight that could be a nine or a ten.
     expect(ana[".question button"]).to_have_count(2)
     for button in ana[".question button"].all():
         expect(button).to_be_in_viewport(ratio=1)
