@@ -45,6 +45,7 @@ class LayoutProblem(Problem):
 
 
 DECK_FAULTS = LayoutProblem.FOREIGN_SUITS, LayoutProblem.UNKNOWN_DESIGN
+CUT_OFF = tuple(fault for fault in LayoutProblem if fault.name.startswith("CUT_OFF"))
 
 
 class NoTableError(InputError):

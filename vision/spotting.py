@@ -8,6 +8,8 @@ import numpy as np
 from scoring.cards import DECK
 from scoring.table import SIZE
 from vision.detector import SIDE, Box, detect
+from vision.diagnosis import find_fault
+from vision.errors import CUT_OFF, DECK_FAULTS, LayoutProblem
 from vision.evidence import CardEvidence
 from vision.geometry import UNIT_SQUARE, Floats, Quad, area, is_convex, overlap
 from vision.inference import Inference
@@ -40,6 +42,7 @@ class Spotter:
         self._read: list[_Read] = []
         self._lost: list[_Read] = []  # The last few that were covered or taken away.
         self._card_size: float | None = None  # Of the smallest card last seen.
+        self.fault: LayoutProblem | None = None  # Of the last look.
 
     async def look(
         self, frame: Picture, is_whole: bool, gaps: list[Quad], alphabets: Collection[str]
@@ -49,7 +52,8 @@ class Spotter:
         same = [one for one in self._read if motion.looks_like(one.quad, one.appearance)]
         altered = [one for one in self._read if one not in same]
         if is_whole or not self._card_size:
-            found = (await analyse_photo(frame, self._networks)).evidence
+            analysis = await analyse_photo(frame, self._networks)
+            found, self.fault = analysis.evidence, analysis.fault
             boxes = [Box(quad, 0) for quad in _quads(same)]
             found = [*found, *await self._new_cards(frame, boxes, [card.quad for card in found])]
             same, stirred = [], []
@@ -71,7 +75,20 @@ class Spotter:
         if in_sight:
             self._card_size = min(map(area, _quads(in_sight))) ** 0.5
         motion.mark_looked_at(everything=is_whole)
-        return PhotoAnalysis([one.evidence for one in in_sight], [], frame.scale).cards(alphabets)
+        cards = [one.evidence for one in in_sight]
+        seen = PhotoAnalysis(cards, [], frame.scale).cards(alphabets)
+        self.fault = self._fault(frame, cards, seen)
+        return seen
+
+    def _fault(
+        self, frame: Picture, cards: list[CardEvidence], seen: list[SeenCard]
+    ) -> LayoutProblem | None:
+        if len({one.card for one in seen}) < len(seen):
+            return LayoutProblem.CARD_TWICE
+        if 2 * sum(card.is_clear for card in cards) > len(cards):
+            return self.fault if self.fault in CUT_OFF else None
+        is_known = not cards and self.fault in DECK_FAULTS
+        return self.fault if is_known else find_fault(frame, cards, [], [])
 
     def _may_show(self, cards: list[_Read]) -> list[Quad]:
         is_like = self._motion.looks_roughly_like

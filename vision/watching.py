@@ -9,6 +9,7 @@ from scoring.following import FinishedDeal, Follower
 from scoring.shapes import Runs
 from scoring.table import SIZE, Cell, Table
 from vision.arrangement import layout_of, table_among
+from vision.errors import LayoutProblem
 from vision.geometry import Quad
 from vision.letters import ALPHABETS
 from vision.motion import Motion
@@ -43,6 +44,7 @@ class Scene:
     cards: tuple[SeenCard, ...] = ()  # All that were in sight at the last look.
     plays: tuple[Card, ...] = ()  # The board so far, in the likeliest order of play.
     deal: WatchedDeal | None = None  # The finished table as last seen, until it is swept up.
+    fault: LayoutProblem | None = None  # Why cards are seen badly. An unfinished table is no fault.
 
 
 class Watcher:
@@ -120,6 +122,8 @@ class Watcher:
         elif not self._checked.issuperset(track.card for track in self._cells):
             # A thumbnail can miss that a card was swapped, so a new table is read afresh.
             return await self._look(frame, spotter, is_whole=True)
+        is_sure = self._cells and not any(track.seen.unsure for track in self._cells)
+        self.scene = replace(self.scene, fault=None if is_sure else spotter.fault)
         may_hide_table = not (is_whole or self._cells) and len(in_sight) >= SIZE - 3
         self._search_at = self._time + LULL if may_hide_table else inf
         if self._cells:
@@ -136,7 +140,7 @@ class Watcher:
     def _describe(self) -> None:
         finished, cards = self._follower.deal, tuple(one.seen for one in self._tracker.in_sight)
         deal = self._as_seen(finished) if finished else None
-        self.scene = Scene(cards, self._follower.plays, deal)
+        self.scene = replace(self.scene, cards=cards, plays=self._follower.plays, deal=deal)
 
     def _as_seen(self, deal: FinishedDeal) -> WatchedDeal | None:
         if self._photo is None or deal.table.cards != tuple(one.card for one in self._cells):

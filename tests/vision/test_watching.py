@@ -11,12 +11,25 @@ import pytest
 from PIL import Image
 
 from scoring import parse_table
-from tests.films import FPS, ORDER, mark_as_turned, play, shifted, with_cards, with_hand, write
-from tests.pictures import EXAMPLE_PHOTO
+from tests.films import (
+    FPS,
+    ORDER,
+    SHRINK,
+    mark_as_turned,
+    play,
+    shifted,
+    with_cards,
+    with_hand,
+    write,
+)
+from tests.pictures import EXAMPLE_PHOTO, outline
 from tests.tables import EXAMPLE
 from vision import FilmError, PhotoError, watch
+from vision.errors import LayoutProblem
 from vision.film import frames_of
+from vision.networks import finished
 from vision.numpy_picture import NumpyPicture
+from vision.opencv_picture import OpenCvPicture
 from vision.runtime import SHIPPED_NETWORKS
 from vision.watching import Watcher
 
@@ -80,6 +93,32 @@ def test_it_runs_as_in_a_browser_says_what_it_sees_and_rests_while_nothing_moves
     assert watcher.scene.deal.table == TABLE
     show(play([0, 0, 0]))
     assert (watcher.scene.cards, watcher.scene.plays, watcher.scene.deal) == ((), (), None)
+
+
+def dimmed(frame):
+    return frame // 60
+
+
+def cut_on_the_right(frame):
+    return shifted(frame, frame.shape[1] - outline(5)[:, 0].mean() / SHRINK + 15, 0)
+
+
+@pytest.mark.parametrize(
+    ("count", "spoil", "fault"),
+    [
+        (0, np.copy, LayoutProblem.NO_CARDS),
+        (12, dimmed, LayoutProblem.TOO_DARK),
+        (12, lambda frame: cv2.GaussianBlur(frame, (0, 0), 8), LayoutProblem.BLURRED),
+        (12, cut_on_the_right, LayoutProblem.CUT_OFF_RIGHT),
+    ],
+)
+def test_it_says_why_it_sees_badly_until_it_sees_well(count, spoil, fault):
+    watcher, faults = Watcher(SHIPPED_NETWORKS), []
+    for second, frame in enumerate([spoil(with_cards(count)), with_cards(5)]):
+        for step in range(FPS):
+            finished(watcher.see(OpenCvPicture(frame), second + step / FPS))
+        faults.append(watcher.scene.fault)
+    assert faults == [fault, None]
 
 
 def test_frames_may_bring_their_times_be_images_and_change_their_size():
