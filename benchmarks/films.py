@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean, median
 from time import process_time
 from typing import Annotated, Any
 
 import cv2
+import numpy as np
 import typer
 
 from scoring import Table, parse_card
+from scoring.table import CELLS
 from vision.film import frames_of
 from vision.film_api import deals_in
+from vision.opencv_picture import OpenCvPicture
 from vision.picture import Picture
 from vision.runtime import SHIPPED_NETWORKS
 from vision.watching import WatchedDeal, Watcher
@@ -36,13 +39,17 @@ class Outcome:
     watching: float = 0
     frames: list[tuple[float, float]] = field(default_factory=list)  # Each one's time and cost.
 
-    def right(self) -> Iterator[tuple[Label, WatchedDeal]]:
-        """Each labelled deal with the first report of its table before it was swept up."""
+    def reports(self) -> Iterator[tuple[Label, WatchedDeal, bool]]:
+        """Each labelled deal with its first report that is not wrong, and whether that is right.
+
+        A report is not wrong if it doubts every cell that has another card than the table.
+        """
         for label in self.labels:
             table = Table(tuple(parse_card(card) for row in label["rows"] for card in row))
             for deal in self.deals:
-                if deal.table in table.forms() and deal.at <= label["cleared_at"]:
-                    yield label, deal
+                sure = [cell for cell in CELLS if cell not in deal.doubts]
+                if any(all(form[at] == deal.table[at] for at in sure) for form in table.forms()):
+                    yield label, deal, deal.table in table.forms()
                     break
 
     def costs(self, is_still: bool) -> Iterator[float]:
@@ -69,7 +76,6 @@ def measure(folder: Path) -> Iterator[Outcome]:
     films = json.loads((folder / "labels.json").read_text(encoding="utf-8"))["films"]
     real = sorted(folder.glob("real/*.mp4"))
     films += [{"file": f"real/{path.name}", "kind": "real", "deals": []} for path in real]
-    SHIPPED_NETWORKS.load_all()
     for film in films:
         path, watcher, began = folder / film["file"], TimedWatcher(), process_time()
         deals = list(deals_in(frames_of(path), watcher))
@@ -80,18 +86,31 @@ def measure(folder: Path) -> Iterator[Outcome]:
         yield Outcome(film["file"], film["kind"], film["deals"], deals, *costs)
 
 
+def measure_rendered(deals: int, seed: int, fps: float) -> Iterator[Outcome]:
+    from benchmarks import rendered_films  # Needs the renderer's packages.
+
+    for name, mishaps in rendered_films.plots(deals, seed):
+        footage, watcher = rendered_films.film(name, mishaps), TimedWatcher()
+        labels = rendered_films.labels(footage.story)
+        blank = OpenCvPicture(np.zeros(0))  # The frames of 500 deals would fill the memory.
+        reports = deals_in(rendered_films.frames(footage, fps), watcher)
+        found = [replace(deal, photo=blank) for deal in reports]
+        yield Outcome(name, "propped", labels, found, frames=watcher.frames)
+
+
 def tally(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    right = [pair for outcome in outcomes for pair in outcome.right()]
+    reports = [report for outcome in outcomes for report in outcome.reports()]
+    right = [(label, deal) for label, deal, is_right in reports if is_right and not deal.doubts]
     orders = [
         (label, [*map(str, deal.played)] == label["played"]) for label, deal in right if deal.played
     ]
     # A deal can be decided before a hand has quite left it. That is no delay, and no credit.
-    delays = [max(0, deal.at - label["done_at"]) for label, deal in right] or [0]
+    delays = [max(0, deal.at - label["done_at"]) for label, deal, _ in reports] or [0]
     figures = {
         "deals": sum(len(outcome.labels) for outcome in outcomes),
-        "right": len(right),
-        "wrong, doubled or invented": sum(len(outcome.deals) for outcome in outcomes) - len(right),
-        "in doubt": sum(bool(deal.doubts) for _, deal in right),
+        "right with no tap": len(right),
+        "asked": len(reports) - len(right),
+        "wrong, doubled or invented": sum(len(one.deals) for one in outcomes) - len(reports),
         "orders right": sum(is_right and label["seen_from_start"] for label, is_right in orders),
         "orders wrong": sum(not is_right for _, is_right in orders),
         "median delay": median(delays),
@@ -116,22 +135,36 @@ def shortfalls(figures: dict[str, float], floors: dict[str, dict[str, float]]) -
 
 
 def main(
-    folder: Annotated[Path, typer.Argument(exists=True, help="Holds labels.json.")],
+    folder: Annotated[Path | None, typer.Argument(exists=True, help="Holds labels.json.")] = None,
+    rendered: Annotated[int, typer.Option(min=0, help="How many deals to render.")] = 0,
+    seed: int = 0,
+    fps: Annotated[float, typer.Option(min=1, help="Of rendered frames, at about the most.")] = 5,
     check: Annotated[bool, typer.Option(help="Fail below benchmarks/film_floors.json.")] = False,
 ) -> None:
-    if not (folder / "labels.json").is_file():
+    if not (folder or rendered):
+        raise typer.BadParameter("give a folder or --rendered")
+    if folder and not (folder / "labels.json").is_file():
         raise typer.BadParameter(f"{folder} holds no labels.json")
-    outcomes = list(measure(folder))
-    groups = {one.name: [one] for one in outcomes}
-    groups["composed"] = [one for one in outcomes if one.kind != "real"]
-    groups["all"] = outcomes
+    SHIPPED_NETWORKS.load_all()
+    groups = {}
+    if folder:
+        outcomes = list(measure(folder))
+        groups = {one.name: [one] for one in outcomes}
+        groups |= {"composed": [one for one in outcomes if one.kind != "real"], "all": outcomes}
+    if rendered:
+        groups["rendered"] = list(measure_rendered(rendered, seed, fps))
     figures = {name: tally(group) for name, group in groups.items()}
-    print("| film |", " | ".join(figures["all"]), "|\n|" + " --- |" * (1 + len(figures["all"])))
+    columns = max(figures.values(), key=len)
+    print("| film |", " | ".join(columns), "|\n|" + " --- |" * (1 + len(columns)))
     for name, row in figures.items():
-        cells = (f"{round(row[key], 2):g}" if key in row else "" for key in figures["all"])
+        cells = (f"{round(row[key], 2):g}" if key in row else "" for key in columns)
         print(f"| {name} |", " | ".join(cells), "|")
     floors = json.loads(FLOORS.read_text()) if check else {}
-    missed = [f"{row}: {one}" for row in floors for one in shortfalls(figures[row], floors[row])]
+    missed = [
+        f"{name}: {one}"
+        for name, row in figures.items()
+        for one in shortfalls(row, floors.get(name, {}))
+    ]
     if missed:
         raise SystemExit("\n".join(missed))
 

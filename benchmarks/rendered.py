@@ -16,7 +16,7 @@ from models.training.render.camera import (
     propped_view,
     underexposed,
 )
-from models.training.render.layouts import Spacing
+from models.training.render.layouts import CARD_LENGTH, Spacing
 from models.training.render.rng import Rng
 from models.training.render.scenes import OtherFace, Setting, render
 from models.training.render.style import Style, choose_style, without_indices
@@ -29,7 +29,7 @@ from vision.letters import ALPHABETS, LETTERED_RANKS
 
 Trial = partial[Outcome]  # A photo with its label. It still takes a group, a name and a reader.
 
-CARD_LENGTH = 1.45
+
 LOW_ELEVATIONS = 30, 45  # Degrees above the table.
 NEVER_SEEN = "letters that were kept out of training"
 SERIOUS_RIVAL = 0.1  # An alphabet at least this common, beside the likeliest.
@@ -110,15 +110,13 @@ class Table:
         lettering = self.lettering
         if lettering == NEVER_SEEN:
             lettering = " ".join(["A", *rng.sample(HELD_OUT_LETTERS, 3)])
-        style = choose_style(art, rng, lettering, self.four_indices)
-        if not lettering and style.index_of(Rank.QUEEN) == "K":  # Greek has a row of its own.
-            style = replace(style, lettering=("A", "J", "Q", "K"))
+        style = unseen_deck(rng, lettering, self.four_indices)
         if self.cause is LayoutProblem.UNKNOWN_DESIGN:
             style = without_indices(style)
         return Setting(
             cards=cards,
             places=places,
-            styles=[replace(style, misleading=False, picture_aces=self.picture_aces)] * len(cards),
+            styles=[replace(style, picture_aces=self.picture_aces)] * len(cards),
             surface=(self.surface or rng.choice([surfaces.felt, surfaces.wood]))(art, rng),
             view=view,
             harshness=0.5,
@@ -155,6 +153,13 @@ class Scene(Table):
         excused = _beyond_telling(free, setting.styles[0])
         photo = as_jpeg(scene.picture)
         return partial(judge_scene, source=photo, expected=free, covered=covered, excused=excused)
+
+
+def unseen_deck(rng: Rng, lettering: str | None = None, four_indices: bool | None = None) -> Style:
+    style = choose_style(load_art(held_out=True), rng, lettering, four_indices)
+    if not lettering and style.index_of(Rank.QUEEN) == "K":  # Greek has a row of its own.
+        style = replace(style, lettering=("A", "J", "Q", "K"))
+    return replace(style, misleading=False)
 
 
 def _beyond_telling(cards: Sequence[Card | None], style: Style) -> list[Card]:

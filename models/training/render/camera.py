@@ -26,6 +26,19 @@ class View:
     field_of_view: float | None = None
 
 
+@dataclass(frozen=True)
+class Light:
+    gain: Pixels  # For each pixel, with 128 for none.
+    saturation: float
+    curve: Pixels
+
+    def on(self, part: Pixels, x: int = 0, y: int = 0) -> Pixels:
+        """Lights the part of a picture whose top left is at (x, y)."""
+        gain = self.gain[y : y + len(part), x : x + part.shape[1]]
+        mixing = self.saturation * np.eye(3) + (1 - self.saturation) / 3
+        return cv2.LUT(cv2.transform(cv2.multiply(part, gain, scale=1 / 128), mixing), self.curve)
+
+
 def propped_view(bearing: float, elevation: float, rng: Rng) -> View:
     """A phone that films from `elevation` degrees above the table. Bearing 0 is a player's seat."""
     return View(
@@ -82,7 +95,7 @@ def _move(offset: Floats, scale: float) -> Floats:
 
 def photographed(picture: Pixels, harshness: float, rng: Rng) -> Pixels:
     """A clean rendering as a camera would record it. `harshness` runs from 0 to 1."""
-    picture = _lit(picture, harshness, rng)
+    picture = any_light(picture.shape[1::-1], harshness, rng).on(picture)
     if rng.happens(0.35 * harshness):
         picture = with_glare(picture, rng.uniform(0.3, 0.9), rng)
     if rng.happens(0.2 * harshness):
@@ -95,7 +108,7 @@ def photographed(picture: Pixels, harshness: float, rng: Rng) -> Pixels:
     return noisy(picture, 0.5 + rng.random() ** 3 * 11 * harshness, rng)
 
 
-def _lit(picture: Pixels, harshness: float, rng: Rng) -> Pixels:
+def any_light(size: tuple[int, ...], harshness: float, rng: Rng) -> Light:
     light = 1 + rng.clouds(*LIGHT_MAP, 3, 2) * rng.uniform(0, 0.22) * harshness
     if rng.happens(0.45 * harshness):
         edge = rng.clouds(*LIGHT_MAP, rng.randint(2, 6), rng.randint(2, 5))
@@ -112,13 +125,10 @@ def _lit(picture: Pixels, harshness: float, rng: Rng) -> Pixels:
     gain = cv2.merge(
         [cv2.convertScaleAbs(np.maximum(light, 0.14), alpha=128 * share) for share in cast]
     )
-    picture = cv2.multiply(picture, cv2.resize(gain, picture.shape[1::-1]), scale=1 / 128)
     saturation = 1 + rng.uniform(-0.45, 0.25) * harshness
-    picture = cv2.transform(picture, saturation * np.eye(3) + (1 - saturation) / 3)
     veil, gamma = rng.random() ** 3 * 45 * harshness, 1.45 ** rng.spread(harshness)
-    return cv2.LUT(
-        picture, (veil + (255 - veil) * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
-    )
+    curve = (veil + (255 - veil) * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
+    return Light(cv2.resize(gain, size), saturation, curve)
 
 
 def with_glare(picture: Pixels, strength: float, rng: Rng) -> Pixels:
@@ -157,10 +167,11 @@ def as_video_frame(picture: Pixels, rng: Rng) -> Pixels:
     return np.asarray(Image.open(file))
 
 
-def noisy(picture: Pixels, deviation: float, rng: Rng) -> Pixels:
+def noisy(picture: Pixels, deviation: float, rng: Rng, whole: tuple[int, ...] = ()) -> Pixels:
+    """`whole` is the size of the frame, if the picture is only a part of one."""
     height, width = picture.shape[:2]
     x, y = rng.randrange(64), rng.randrange(64)
-    grain = _grain(width, height)[y : y + height, x : x + width]
+    grain = _grain(*(whole or (width, height)))[y : y + height, x : x + width]
     return cv2.addWeighted(picture, 1, grain, deviation / 32, -4 * deviation)
 
 

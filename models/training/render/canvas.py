@@ -1,6 +1,7 @@
 """Lays flat things on a table seen in perspective."""
 
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +15,32 @@ from vision.geometry import UNIT_SQUARE, Floats, Pixels, Quad, axes, homography,
 BORDER = 12  # Room round a face for its shadow and its bend.
 PADDED = (FACE_WIDTH + 2 * BORDER, FACE_HEIGHT + 2 * BORDER)
 FACE_CORNERS = UNIT_SQUARE * (FACE_WIDTH, FACE_HEIGHT) + BORDER
+
+
+class Patch(NamedTuple):
+    """One thing, ready to be pasted into a picture."""
+
+    left: int
+    top: int
+    colour: Pixels
+    shows_through: Pixels  # How much of what lies under it, from 0 to 255.
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int]:
+        height, width = self.colour.shape[:2]
+        return self.left, self.top, self.left + width, self.top + height
+
+    def paste(self, part: Pixels, x: int = 0, y: int = 0) -> None:
+        """Into the part of the picture whose top left is at (x, y)."""
+        left, top, right, bottom = self.bounds
+        under = part[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
+        if under.size:
+            own = np.s_[max(0, y - top) :, max(0, x - left) :]
+            colour, shows_through = (
+                plane[own][: len(under), : under.shape[1]]
+                for plane in (self.colour, self.shows_through)
+            )
+            cv2.add(cv2.multiply(under, shows_through, scale=1 / 255), colour, under)
 
 
 class Canvas:
@@ -33,7 +60,13 @@ class Canvas:
 
     def lay(self, top: Pixels, place: Quad, round_shape: bool = False, bend: float = 0) -> Quad:
         """Paint `top` at a place on the table and return its corners in the picture."""
-        quad = project(self.to_picture, place)
+        quad, layer = project(self.to_picture, place), self.layer(top, round_shape)
+        if patch := self.patch(self._bent(layer, bend) if bend else layer, quad):
+            patch.paste(self.picture)
+        return quad
+
+    def layer(self, top: Pixels, round_shape: bool = False) -> Pixels:
+        """`top` cut to a card's shape, with its shadow. RGBA."""
         outline, blurred = _outline(FACE_WIDTH if round_shape else self.corner_radius)
         shadow = cv2.convertScaleAbs(np.roll(blurred, self.shadow_fall, (0, 1)), alpha=self.shadow)
         padded = cv2.copyMakeBorder(top, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_CONSTANT)
@@ -41,8 +74,7 @@ class Canvas:
             cv2.multiply(padded, cv2.merge([outline] * 3), scale=1 / 255), cv2.COLOR_RGB2RGBA
         )
         layer[:, :, 3] = cv2.add(outline, shadow)
-        self._composite(self._bent(layer, bend) if bend else layer, quad)
-        return quad
+        return layer
 
     def end_table(self, top: Quad, room: Pixels) -> None:
         """Shows the room wherever the camera looks past the table's top, an upright rectangle."""
@@ -78,7 +110,8 @@ class Canvas:
             cv2.INTER_LINEAR,
         )
 
-    def _composite(self, layer: Pixels, quad: Quad) -> None:
+    def patch(self, layer: Pixels, quad: Quad) -> Patch | None:
+        """A layer with its corners at `quad`, unless that lies outside the picture."""
         shrink = np.linalg.norm(axes(quad), axis=1) / (FACE_WIDTH, FACE_HEIGHT)
         if shrink.min() < 0.8:
             softness = np.maximum(0.38 / shrink, 0.3)
@@ -88,13 +121,11 @@ class Canvas:
         left, top = np.clip(reach.min(0), 0, size).astype(int)
         right, bottom = np.clip(reach.max(0) + 1, 0, size).astype(int)
         if right <= left or bottom <= top:
-            return
+            return None
         matrix = homography(FACE_CORNERS - 0.5, quad - (left + 0.5, top + 0.5))
         warped = cv2.warpPerspective(layer, matrix, (right - left, bottom - top))
-        under = self.picture[top:bottom, left:right]
         shows_through = cv2.cvtColor(255 - warped[:, :, 3], cv2.COLOR_GRAY2RGB)
-        over = cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB)
-        under[:] = cv2.add(cv2.multiply(under, shows_through, scale=1 / 255), over)
+        return Patch(int(left), int(top), cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB), shows_through)
 
 
 @cache

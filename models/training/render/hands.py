@@ -9,6 +9,7 @@ from models.training.render.rng import Rng
 from vision.geometry import Floats, Pixels, project
 
 PALE_SKIN, DARK_SKIN = np.array([240, 200, 180]), np.array([90, 55, 40])
+CIRCLE = np.exp(1j * np.linspace(0, 2 * pi, 24))
 # Sizes are in card widths. Each finger has its knuckle, its angle to the arm and its length.
 FINGERS = [
     (0.55 - 0.48j, -0.16, 1.15),
@@ -19,16 +20,15 @@ FINGERS = [
 ]
 
 
-def draw_hand(picture: Pixels, to_picture: Floats, spot: Floats, rng: Rng) -> Pixels:
-    """Paints a hand whose fingers reach a spot on the table. Returns a mask of what it hides."""
-    heading, side = np.exp(1j * rng.spread(pi)), rng.choice([1, -1])
+def draw_hand(picture: Pixels, to_picture: Floats, spot: Floats, angle: float, rng: Rng) -> Pixels:
+    """Paints a hand that points at `angle` to a spot on the table. Returns a mask of it."""
+    heading, side = np.exp(1j * angle), rng.choice([1, -1])
     curl, splay = rng.uniform(0.45, 1), rng.uniform(0.3, 1.8)
     palm = complex(*spot) - heading * (0.6 + curl)
 
     def limb(start: complex, end: complex, radii: tuple[float, float]) -> Floats:
         """The outline of a tapering capsule, in the picture."""
-        circle = np.exp(1j * np.linspace(0, 2 * pi, 24))
-        local = np.concatenate([start + circle * radii[0], end + circle * radii[1]])
+        local = np.concatenate([start + CIRCLE * radii[0], end + CIRCLE * radii[1]])
         points = palm + heading * (local.real + 1j * side * local.imag)
         on_table = np.column_stack([points.real, points.imag])
         in_front = on_table @ to_picture[2, :2] + to_picture[2, 2] > 0.2 * to_picture[2, 2]
@@ -36,8 +36,8 @@ def draw_hand(picture: Pixels, to_picture: Floats, spot: Floats, rng: Rng) -> Pi
 
     skin = PALE_SKIN + (DARK_SKIN - PALE_SKIN) * rng.random() ** 2 + rng.normal(3) * 6
     limbs = [(limb(-5, -0.8, (0.65, 0.45)), skin), (limb(-0.35, 0.15, (0.58, 0.66)), skin)]
-    for knuckle, angle, length in FINGERS:
-        tip = knuckle + np.exp(1j * (angle * splay + rng.spread(0.06))) * length * curl
+    for knuckle, turn, length in FINGERS:
+        tip = knuckle + np.exp(1j * (turn * splay + rng.spread(0.06))) * length * curl
         limbs.append((limb(knuckle, tip, (0.18, 0.13)), skin * rng.uniform(0.92, 1.04)))
     if rng.happens(0.6):
         sleeve = limb(-9, -rng.uniform(1.7, 3.5), (0.9, 0.66))

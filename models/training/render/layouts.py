@@ -8,6 +8,8 @@ import numpy as np
 from models.training.render.rng import Rng
 from vision.geometry import Quad, axes, overlap, rectangle
 
+CARD_LENGTH = 1.45  # Of a usual card.
+
 
 @dataclass(frozen=True)
 class Spacing:

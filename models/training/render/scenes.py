@@ -19,7 +19,7 @@ from models.training.render.other_faces import foreign_face, joker, wordless_jok
 from models.training.render.rng import Rng
 from models.training.render.style import Style, choose_style
 from models.training.render.surfaces import any_surface
-from models.training.render.wear import smudged, worn
+from models.training.render.wear import any_paper, smudged, worn
 from scoring.cards import DECK
 from scoring.table import SIZE
 from vision.crops import Corner
@@ -88,8 +88,7 @@ def render(setting: Setting, art: Art, rng: Rng) -> Scene:
         top = corners.min(0) - margin + UNIT_SQUARE * (np.ptp(corners, axis=0) + 2 * margin)
         canvas.end_table(top, any_surface(art, rng) // rng.randint(1, 3))
     decoys = _lay_decoys(canvas, setting, art, rng)
-    level = rng.uniform(205, 252)
-    paper = rng.near((level, level - 2, level - rng.uniform(0, 22)), 4)
+    paper = any_paper(rng)
     bend = rng.uniform(3, 10) if rng.happens(0.25) else 0
     turns = list(range(len(setting.places)))
     if not setting.in_order:
@@ -105,7 +104,7 @@ def render(setting: Setting, art: Art, rng: Rng) -> Scene:
         canvas.blur_by_motion(project(to_picture, setting.places[card]))
     hidden: Pixels = np.zeros(canvas.picture.shape[:2], np.uint8)
     for spot in setting.hands:
-        hidden |= draw_hand(canvas.picture, to_picture, spot, rng)
+        hidden |= draw_hand(canvas.picture, to_picture, spot, rng.spread(np.pi), rng)
     cards = [
         _as_seen(face, quad, [above for _, above in laid[turn + 1 :]], hidden)
         for turn, (face, quad) in enumerate(laid)

@@ -9,6 +9,11 @@ from models.training.render.rng import Colour, Rng
 from vision.geometry import Pixels
 
 
+def any_paper(rng: Rng) -> Colour:
+    level = rng.uniform(205, 252)
+    return rng.near((level, level - 2, level - rng.uniform(0, 22)), 4)
+
+
 def worn(face: Pixels, paper: Colour, rng: Rng) -> Pixels:
     """A face on real paper: tinted, and sometimes stained or dark at the edge."""
     face = cv2.transform(face, np.diag(np.array(paper) / 255))
