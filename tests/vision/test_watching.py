@@ -96,7 +96,7 @@ def test_it_runs_as_in_a_browser_says_what_it_sees_and_rests_while_nothing_moves
 
 
 def dimmed(frame):
-    return frame // 60
+    return frame // 60 + np.random.default_rng(0).integers(0, 12, frame.shape, np.uint8)
 
 
 def cut_on_the_right(frame):
