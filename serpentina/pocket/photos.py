@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from serpentina.pocket.errors import PocketProblem
+from serpentina.pocket.picture import BrowserPicture
 from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
 from vision.jpeg_end import ENDINGS, is_whole
 from vision.networks import Network, Networks, check_outputs
-from vision.numpy_picture import NumpyPicture
 from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
 from vision.reading import analyse_photo
 
@@ -58,7 +58,7 @@ async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
     if not width or not (decoded := await photo.decoded(width, list(ending))):
         return None
     photo.copyTo(pixels := np.empty((decoded.height, decoded.width, 4), np.uint8))
-    return NumpyPicture(pixels, max(size) / max(pixels.shape))
+    return BrowserPicture(pixels, max(size) / max(pixels.shape))
 
 
 async def scan(photo: Any, networks: Networks) -> Scan:

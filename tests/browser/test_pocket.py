@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import pickle
 import shutil
+from base64 import b64decode, b64encode
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from serpentina.storage.backup.restoring import restore
@@ -16,6 +19,9 @@ from tests.pictures import EXAMPLE_PHOTO, example, saved
 from tests.serpentina.phones import sheets, stored_photos
 from tests.serpentina.storage.test_versions import SAMPLES
 from tests.tables import EXAMPLE_CARDS
+from tests.vision.test_geometry import quads
+from vision.crops import CORNER_FRAME, FACE_FRAME, INDEX_VIEW, LETTER_VIEW
+from vision.photo import open_photo
 
 pytestmark = pytest.mark.slow
 
@@ -51,10 +57,18 @@ OVERWRITE_THE_DATABASE = """async () => {
         await file.close();
     }
 }"""
+RESAMPLE = """async ([given]) => (await import(location.href)).pyodide.runPython(`
+import base64, pickle
+from serpentina.pocket.picture import BrowserPicture
+rgba, crops, sizes = pickle.loads(base64.b64decode("${given}"))
+picture = BrowserPicture(rgba)
+cut = [frame.cut(picture, quad) for frame, quad in crops]
+shrunk = [picture.part(1, 2, 1200, 903).shrunk(size).rgb for size in sizes]
+base64.b64encode(pickle.dumps((cut, shrunk))).decode()`)"""
 
 
-def in_python(player, script):
-    return next(w for w in player.page.workers if "python" in w.url).evaluate(script)
+def in_python(player, script, *given):
+    return next(w for w in player.page.workers if "python" in w.url).evaluate(script, given)
 
 
 def new_tab(context, site):
@@ -271,7 +285,25 @@ def test_what_the_browser_decodes_and_what_it_says_of_the_rest(ana, site):
         ana.sees(complaint)
         ana.tap(ana["[data-do=dismiss]"])
     halved, quartered = (saved(example().resize(size)) for size in [(4000, 3000), (8000, 6000)])
-    for photo in (halved, quartered, whole[:-2], saved(example(), "WEBP")):
+    tags = Image.Exif()
+    tags[ExifTags.Base.Orientation] = 6
+    sideways = saved(example().resize((5803, 4351)).transpose(Image.Transpose.ROTATE_90), exif=tags)
+    large_png = saved(example().resize((3800, 2850)), "PNG", compress_level=0)
+    for photo in (halved, quartered, sideways, large_png, whole[:-2], saved(example(), "WEBP")):
         ana.photograph(photo)
         assert ana.cards == EXAMPLE_CARDS
+        expect(ana[".photo g"].first).to_have_attribute("transform", "rotate(0)")
         ana.tap("Discard")
+
+
+def test_it_resamples_as_opencv_does_even_past_the_edge(ana, site):
+    theirs, sizes = open_photo(EXAMPLE_PHOTO), [(320, 240), (512, 384), (97, 301)]
+    frames = CORNER_FRAME, FACE_FRAME, INDEX_VIEW.frame, LETTER_VIEW.frame
+    crops = [(one, quad) for one in frames for size in (30, 150, 500) for quad in quads(6, size)]
+    rgba = np.pad(theirs.pixels, [(0, 0), (0, 0), (0, 1)], constant_values=255)
+    given = b64encode(pickle.dumps((rgba, crops, sizes))).decode()
+    cut, shrunk = pickle.loads(b64decode(in_python(ana, RESAMPLE, given)))
+    for ours, (frame, quad) in zip(cut, crops, strict=True):
+        assert np.abs(ours.astype(int) - frame.cut(theirs, quad)).max() <= 4
+    for ours, size in zip(shrunk, sizes, strict=True):
+        assert np.abs(ours.astype(int) - theirs.part(1, 2, 1200, 903).shrunk(size).rgb).max() <= 1

@@ -28,7 +28,6 @@ from vision import FilmError, PhotoError, watch
 from vision.errors import LayoutProblem
 from vision.film import frames_of
 from vision.networks import finished
-from vision.numpy_picture import NumpyPicture
 from vision.opencv_picture import OpenCvPicture
 from vision.runtime import SHIPPED_NETWORKS
 from vision.watching import Watcher
@@ -81,7 +80,7 @@ def test_it_runs_as_in_a_browser_says_what_it_sees_and_rests_while_nothing_moves
         for frame in frames:
             noisy = (frame + noise.integers(-6, 7, (*frame.shape[:2], 1))).clip(0, 255)
             rgba = cv2.cvtColor(noisy.astype(np.uint8), cv2.COLOR_RGB2RGBA)
-            asyncio.run(watcher.see(NumpyPicture(rgba), next(seconds)))
+            asyncio.run(watcher.see(OpenCvPicture(rgba), next(seconds)))
 
     show(play([2, 3, 4]))
     assert (watcher.scene.plays, watcher.scene.deal) == (PLAYED[:4], None)

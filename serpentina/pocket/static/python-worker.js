@@ -2,6 +2,7 @@
 
 import { answerCalls, bytesOf, callsTo, inSite } from "./calls.js";
 import { Photo } from "./decoding.js";
+import { resample } from "./resampling.js";
 import { DATABASE, MOUNT, Storage } from "./storage.js";
 
 const PYTHON = "/python";
@@ -50,6 +51,7 @@ async function loadPython(files) {
       });
     },
   });
+  pyodide.registerJsModule("browser", { resample });
   pyodide.pyimport("serpentina.pocket.starting").prepare(PYTHON);
 }
 
