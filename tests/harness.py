@@ -24,6 +24,7 @@ SERPENTINA = (sys.executable, "-m", "serpentina")
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 

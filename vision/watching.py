@@ -63,6 +63,14 @@ class Watcher:
         self._photo: Picture | None = None  # Of the last look that found a table.
         self._states: list[tuple[Track, bool, bool]] = []
 
+    @property
+    def runs(self) -> Runs:
+        return self._follower.runs
+
+    @runs.setter
+    def runs(self, runs: Runs) -> None:
+        self._follower.runs = runs
+
     def wants(self, time: float) -> bool:
         """Whether a frame from that time would be used, and so is worth fetching."""
         return time - self._time >= FRAME_GAP

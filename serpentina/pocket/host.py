@@ -3,7 +3,7 @@
 import gc
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,17 +11,19 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from serpentina.pocket.database import PocketDatabase
+from serpentina.pocket.frames import new_camera, picture_of
 from serpentina.pocket.photos import BrowserNetworks, scan
 from serpentina.screens import Exchange, HostContext, Message, Screens, UploadResult
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.downloads import download
+from serpentina.screens.live.camera import Camera, Frame
 from serpentina.storage.backup import database_file
 from serpentina.storage.errors import StorageError
 from serpentina.words import Language, Words
 
 OVERRIDES = "pocket"
 DEVICE = "pocket"  # All tabs are one device, so they share the open deal and the match.
-_EXCHANGE, _MESSAGE = TypeAdapter(Exchange), TypeAdapter(Message)
+_EXCHANGE, _MESSAGE, _FRAME = TypeAdapter(Exchange), TypeAdapter(Message), TypeAdapter(Frame)
 
 
 def context(language: Language, links: tuple[str, ...] = ()) -> HostContext:
@@ -36,6 +38,7 @@ class Pocket:
         self._screens, self.networks = Screens(self._database), BrowserNetworks(run_network)
         self._context = context(Language.of_browser(languages), (link,))
         self._language = self._context.language
+        self._cameras: dict[str, Camera] = {}  # Only the latest.
         gc.freeze()  # All that is imported stays, so collections need not look at it.
 
     def exchange(self, request: str) -> str:
@@ -57,6 +60,17 @@ class Pocket:
     def receive(self, message: str, result: UploadResult) -> str:
         sent = _MESSAGE.validate_json(message)
         return self._answer(lambda: self._screens.receive(DEVICE, sent, result))
+
+    def see(self, frame: str, pixels: Any, as_jpeg: Any) -> Awaitable[None]:
+        sent = _FRAME.validate_json(frame)
+        if sent.camera not in self._cameras:
+            self._cameras = {sent.camera: new_camera(self.networks, as_jpeg)}
+        return self._cameras[sent.camera].see(picture_of(pixels), sent)
+
+    def follow(self, frame: str) -> str:
+        sent = _FRAME.validate_json(frame)
+        camera = self._cameras[sent.camera]
+        return self._answer(lambda: self._screens.follow(DEVICE, camera, sent, self._context))
 
     def restore(self, message: str, file: str) -> str:
         """The file cannot be changed, and is not in memory. Only a database needs a copy."""

@@ -1,6 +1,6 @@
 """Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from serpentina.pocket.errors import PocketProblem
 from serpentina.pocket.picture import BrowserPicture
-from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
+from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan, StoredCopy
 from vision.errors import PhotoError, PhotoProblem
 from vision.geometry import Floats
 from vision.jpeg_end import ENDINGS, is_whole
@@ -63,8 +63,17 @@ async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
 
 async def scan(photo: Any, networks: Networks) -> Scan:
     picture = await opened(photo)
+    copy = stored_copy(picture, photo.encoded)
+    return Scan(await analyse_photo(picture, networks), await copy)
+
+
+def stored_copy(picture: Picture, encode: Any) -> Awaitable[StoredCopy]:
+    """The browser starts to encode it at once, in another thread."""
     share = min(1, STORED_SIDE / max(picture.size))
     width, height = (round(side * share) for side in picture.size)
-    jpeg = photo.encoded(width, height, STORED_QUALITY / 100)
-    found = await analyse_photo(picture, networks)
-    return Scan(found, (await jpeg).to_bytes(), (width, height), share / picture.scale)
+    jpeg = encode(width, height, STORED_QUALITY / 100)
+
+    async def when_encoded() -> StoredCopy:
+        return StoredCopy((await jpeg).to_bytes(), (width, height), share / picture.scale)
+
+    return when_encoded()

@@ -4,11 +4,15 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from serpentina.screens.actions import run_action
 from serpentina.screens.deal.opening import submit
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.reports import report_restore
+from serpentina.screens.live.camera import Camera, Frame
+from serpentina.screens.live.following import follow
+from serpentina.screens.live.watched import record_watched
 from serpentina.screens.page.screen import HostContext, Screen, draw
 from serpentina.screens.practice.opponent import continue_search
 from serpentina.screens.taps.device import Device
@@ -67,6 +71,12 @@ class Screens:
         """Opens a deal that was read elsewhere at the device's match. `jpeg` is its photo."""
         self._perform(device, Message(message_id), partial(submit, deal=deal, jpeg=jpeg))
 
+    def follow(
+        self, device: str, camera: Camera, frame: Frame, context: HostContext
+    ) -> dict[str, Any]:
+        """To call when the camera has seen the frame. Returns what the page draws over it."""
+        return follow(self._database, device, camera, frame, context)
+
     def draw(self, device: str, context: HostContext) -> Screen:
         """Writes nothing."""
         return draw(self._database, device, context)
@@ -77,4 +87,8 @@ class Screens:
         return of_browser
 
     def _perform(self, device: str, message: Message, action: Callable[[Device], None]) -> None:
-        perform(self._database, device, message, action)
+        def and_what_follows(acting: Device) -> None:
+            action(acting)
+            record_watched(acting, message.version.match)
+
+        perform(self._database, device, message, and_what_follows)

@@ -6,6 +6,7 @@ import serpentina.screens.history.bin
 import serpentina.screens.history.dating
 import serpentina.screens.history.players
 import serpentina.screens.history.reports
+import serpentina.screens.live.corrections
 import serpentina.screens.match.conflicts
 import serpentina.screens.match.edits
 import serpentina.screens.match.managing

@@ -96,7 +96,10 @@ class AccessControl:
         if self.key:
             # Browsers share cookies between ports, so each key gets its own cookie name.
             values[f"{KEY_COOKIE}_{_digest(_digest(self.key))[:8]}"] = _digest(self.key)
-        secure = "; Secure" * (request.scope["scheme"] == "https")
+        # Not with our own certificate: the next start may be on plain HTTP, which could neither
+        # read nor replace a secure cookie.
+        is_proxied = request.scope["scheme"] == "https" and "x-forwarded-proto" in request.headers
+        secure = "; Secure" * is_proxied
         return [
             f"{name}={value}; Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"
             for name, value in values.items()

@@ -19,6 +19,7 @@ from serpentina.server.access import AccessControl
 from serpentina.server.client import Client
 from serpentina.server.desktop import navigation, table
 from serpentina.server.desktop.context import Services
+from serpentina.server.frames import Frames
 from serpentina.server.incoming import Incoming
 from serpentina.server.scanning import Scanner, load_networks
 from serpentina.server.settings import Settings
@@ -50,6 +51,7 @@ def app_arguments(settings: Settings | None = None) -> dict[str, Any]:
             *page.routes(taps, computer_path=table.PATH),
             *taps.routes,
             *Uploads(database, incoming, scanner, taps).routes,
+            Frames(database, scanner, taps).route,
             downloads.route(database),
         ],
         "middleware": [

@@ -17,6 +17,7 @@ import streamlit as st
 from scoring.errors import InputError
 from serpentina.server.addresses import lan_addresses
 from serpentina.server.app import app_arguments
+from serpentina.server.certificate import kept_certificate
 from serpentina.server.errors import ServerProblem
 from serpentina.server.incoming import Incoming
 from serpentina.server.settings import Settings, new_key
@@ -42,6 +43,7 @@ class Startup(NamedTuple):
 
 def launch(
     lan: bool,
+    https: bool,
     port: int | None,
     folder: Path | None,
     browser: bool,
@@ -52,21 +54,24 @@ def launch(
     settings = Settings.from_environment(folder)
     Incoming(settings.folder).remove_leftovers()  # First, since they may be what fills the disk.
     storage_error, key_error = _check_storage(settings), None
+    scheme = "https" if https else "http"
     if lan:
         try:
             settings = settings.with_stored_key()
         except InputError as error:
             settings, key_error = replace(settings, key=new_key()), error
         real, virtual = (
-            tuple(f"http://{address}:{port}" for address in group) for group in lan_addresses()
+            tuple(f"{scheme}://{address}:{port}" for address in group) for group in lan_addresses()
         )
         settings = replace(settings, lan_origins=real, virtual_origins=virtual)
-    startup = Startup(settings, f"http://{LOOPBACK}:{port}", storage_error, key_error)
+    flags = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
+    if https:
+        file = str(kept_certificate(settings.folder))
+        flags |= {"server.sslCertFile": file, "server.sslKeyFile": file}
+    startup = Startup(settings, f"{scheme}://{LOOPBACK}:{port}", storage_error, key_error)
     announce(startup)
     if browser:
         threading.Thread(target=_open_when_up, args=(startup.local_link, port), daemon=True).start()
-
-    flags = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     with suppress(KeyboardInterrupt):
         st.App(**app_arguments(settings)).run(config=streamlit_settings() | flags)
 

@@ -1,4 +1,4 @@
-"""Reads uploaded photos and films. This is the server's only use of `vision`."""
+"""Reads uploaded photos, films and frames. This is the server's only use of `vision`."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -10,7 +10,8 @@ from pathlib import Path
 import cv2
 
 from scoring.errors import InputError
-from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan
+from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan, StoredCopy
+from serpentina.screens.live.camera import Camera, Frame
 from vision.draw import annotated, as_jpeg
 from vision.errors import PhotoError, PhotoProblem
 from vision.film_api import watch
@@ -20,6 +21,7 @@ from vision.photo import Source, open_photo
 from vision.picture import MAX_MEGABYTES, MEGA, Picture
 from vision.reading import SeenCard, analyse_photo
 from vision.runtime import SHIPPED_NETWORKS
+from vision.watching import Watcher
 
 MAX_PHOTO_MEGABYTES = MAX_MEGABYTES
 
@@ -33,6 +35,9 @@ class Scanner:
     def submit(self, photo: Path | bytes) -> Future[Scan]:
         return self._queue.submit(scan, photo)
 
+    def show(self, camera: Camera, jpeg: bytes, frame: Frame) -> Future[None]:
+        return self._queue.submit(lambda: finished(camera.see(open_photo(jpeg), frame)))
+
     def scan_film(
         self, film: bytes, progress: Callable[[float], object]
     ) -> Iterator[tuple[float, Scan]]:
@@ -43,6 +48,13 @@ class Scanner:
 
         for deal in watch(io.BytesIO(film), progress=report):
             yield deal.at, self._queue.submit(scan, deal.photo.rgb).result()
+
+
+def new_camera() -> Camera:
+    async def copy(frame: Picture) -> StoredCopy:
+        return _stored_copy(frame)
+
+    return Camera(Watcher(SHIPPED_NETWORKS), copy)
 
 
 def load_networks() -> None:
@@ -59,7 +71,7 @@ def scan(source: Source) -> Scan:
     photo = open_photo(source)
     with ThreadPoolExecutor(1) as beside:
         stored = beside.submit(_stored_copy, photo)
-        return Scan(finished(analyse_photo(photo, SHIPPED_NETWORKS)), *stored.result())
+        return Scan(finished(analyse_photo(photo, SHIPPED_NETWORKS)), stored.result())
 
 
 def is_other_format(problem: InputError | None) -> bool:
@@ -80,7 +92,7 @@ def has_cards(scan: Scan) -> bool:
 def with_detections(scan: Scan) -> bytes:
     """The stored copy as a JPEG, with each card's outline, name and confidence drawn on it."""
     if not has_cards(scan):
-        return scan.jpeg
+        return scan.copy.jpeg
     if why_no_table(scan):
         cards, strays = scan.analysis.cards(), []
     else:
@@ -88,16 +100,15 @@ def with_detections(scan: Scan) -> bytes:
         cards, strays = list(filter(None, reading.cells)), list(reading.strays)
 
     def scaled(seen: SeenCard) -> SeenCard:
-        corners = tuple((x * scan.scale, y * scan.scale) for x, y in seen.corners)
-        return replace(seen, corners=corners)
+        return replace(seen, corners=scan.copy.scaled(seen.corners))
 
     cards, strays = list(map(scaled, cards)), list(map(scaled, strays))
-    return annotated(open_photo(scan.jpeg), cards, strays, confidences=True)
+    return annotated(open_photo(scan.copy.jpeg), cards, strays, confidences=True)
 
 
-def _stored_copy(photo: Picture) -> tuple[bytes, tuple[int, int], float]:
+def _stored_copy(photo: Picture) -> StoredCopy:
     share = min(1, STORED_SIDE / max(photo.size))
     # It shrinks so little that interpolating looks as good as averaging, and is far faster.
     small = cv2.resize(photo.pixels, None, fx=share, fy=share, interpolation=cv2.INTER_LINEAR)
     scale = max(small.shape) / max(photo.pixels.shape) / photo.scale
-    return as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale
+    return StoredCopy(as_jpeg(small, STORED_QUALITY), (small.shape[1], small.shape[0]), scale)

@@ -28,10 +28,10 @@ class Taps:
         self.routes = [Route("/api/taps", self._exchange, methods=["POST"])]
 
     def draw(self, request: Request) -> Screen:
-        return self._screens.draw(Client.of(request).device, self._context(request))
+        return self._screens.draw(Client.of(request).device, self.context(request))
 
     def answer(self, request: Request, exchange: Exchange) -> dict[str, Any]:
-        screen = self._screens.answer(Client.of(request).device, exchange, self._context(request))
+        screen = self._screens.answer(Client.of(request).device, exchange, self.context(request))
         return screen.for_page(exchange.shown)
 
     async def _exchange(self, request: Request) -> Response:
@@ -48,7 +48,7 @@ class Taps:
             raise HTTPException(400) from error
         return JSONResponse(await run_in_threadpool(self.answer, request, exchange))
 
-    def _context(self, request: Request) -> HostContext:
+    def context(self, request: Request) -> HostContext:
         client, links = Client.of(request), self._links(request.url)
         return HostContext(client.language, links, self._lan_command, timezone=client.timezone)
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
@@ -26,6 +27,7 @@ from serpentina.storage.database import Database
 from serpentina.storage.errors import StorageError
 
 _MESSAGE = TypeAdapter(Message)
+Parsed = TypeVar("Parsed")
 
 
 class Uploads:
@@ -63,7 +65,7 @@ class Uploads:
         work: Callable[[str, Message, Path], Awaitable[None]],
         check_size: Callable[[int], None],
     ) -> Response:
-        device, message = Client.of(request).device, _message_of(request)
+        device, message = Client.of(request).device, in_header(request, "X-Message", _MESSAGE)
         try:
             check_size(size := int(request.headers.get("content-length", 0)))
             file = self._incoming.new_file(size)
@@ -89,12 +91,12 @@ async def _result_of(work: Future[Scan]) -> UploadResult:
         return as_input_error(error, "An upload could not be read.")
 
 
-def _message_of(request: Request) -> Message:
+def in_header(request: Request, name: str, kind: TypeAdapter[Parsed]) -> Parsed:
     """Requiring a custom header also guards against cross-site request forgery (CSRF)."""
     try:
-        return _MESSAGE.validate_json(unquote(request.headers.get("x-message", "")))
+        return kind.validate_json(unquote(request.headers.get(name, "")))
     except ValidationError as error:
-        raise HTTPException(403, "An upload needs its X-Message header.") from error
+        raise HTTPException(403, f"An upload needs its {name} header.") from error
 
 
 async def _save(request: Request, file: Path, check_size: Callable[[int], None]) -> None:

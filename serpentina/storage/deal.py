@@ -15,6 +15,7 @@ from serpentina.storage.errors import MatchProblem
 
 MAX_POINTS = 999
 MOST_USUAL_POINTS = 40
+LEAST_ALIKE = 10  # Two deals never have that many ranks in the same places by chance.
 NO_CARDS = (None,) * SIZE
 
 Corners = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=4, max_length=4)]
@@ -158,6 +159,11 @@ class Deal:
             for form in theirs.forms()
         )
         return min(each_way, key=len)
+
+    def resembles(self, other: "Deal") -> bool:
+        """Whether the other is this table, from any side, but for a misread card or two."""
+        forms = self.table.forms() if self.table else ()
+        return any(sum(map(Card.could_be, one.cards, other.cards)) >= LEAST_ALIKE for one in forms)
 
     def says_the_same_as(self, other: "Deal") -> bool:
         """The same points, and the same table if both have one."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from sqlite3 import Connection
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from scoring import Runs
+from scoring import Card, Runs
 from scoring.table import Cell
 from serpentina.storage import clock
 from serpentina.storage.editor import Editor
@@ -27,6 +27,7 @@ SheetEdit = Literal["undo", "remove", "move", "insert", "restore"]
 DialogKind = (
     Literal["enter", "points", "agree", "forgotten", "new_match", "same_players", "settings"]
     | Literal["end", "delete", "share", "rename", "merge", "practice", "erase", "date"]
+    | Literal["correct_play"]
     | SheetEdit
 )
 Facts = dict[str, int | str]
@@ -84,6 +85,15 @@ class Notice:
     at: datetime = field(default_factory=lambda: clock.now())
     about: tuple[str, str] | None = None  # It holds while this match is at this revision.
     buttons: list[Button] = field(default_factory=list)
+    spoken: list[tuple[str, Facts]] = field(default_factory=list)  # If the sound is on.
+
+
+class Correction(NamedTuple):
+    """Of a card that the live camera misread, while its deal was still being played."""
+
+    plays: tuple[Card, ...]  # As the camera saw them then.
+    turn: int
+    card: Card
 
 
 @dataclass
@@ -92,7 +102,7 @@ class DeviceState:
     dialog: Dialog | None = None
     language: str | None = None  # Unless chosen, the browser's.
     runs: Runs | None = None  # The house rule, once it has been chosen here.
-    has_sound: bool = False
+    has_sound: bool | None = None  # Unless chosen, only while the phone watches the table.
     match: str | None = None  # The one that this device is at.
     viewed: str | None = None  # The one whose score sheet or deal it looks at.
     deal: str | None = None
@@ -104,6 +114,7 @@ class DeviceState:
     upload: tuple[str, str] | None = (
         None  # The latest photo's message, and the draft as it left it.
     )
+    corrections: list[Correction] = field(default_factory=list)
     notice: Notice | None = None
     told_up_to: tuple[str, str] | None = None  # Changes to this match after this revision are news.
     # When a backup was last made or put off, and the number of the last change by then.

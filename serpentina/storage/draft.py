@@ -24,6 +24,11 @@ class Draft:
     is_correction: bool = False  # It was opened from the score sheet.
     earlier: list[Deal] = field(default_factory=list)  # For undo.
     left_out: list[int] = field(default_factory=list)  # Of the cards in a refused photo.
+    is_watched: bool = False  # A propped phone saw it, so it needs no tap to be recorded.
+    director: int | None = None  # Of the match's two names, the one who seemed to direct it.
+    # Its place behind the open deal, if it was played while that one waited for an answer. Its
+    # deal gets an id only when it becomes the open one.
+    queued: int = 0
 
     @property
     def fingerprint(self) -> str:

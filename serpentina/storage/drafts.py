@@ -30,7 +30,13 @@ def of_match(connection: Connection, match: Match) -> list[Draft]:
 
 def open_deal(connection: Connection, match: Match) -> Draft | None:
     """The one that will be recorded next."""
-    return next((one for one in of_match(connection, match) if not match.find(one.deal.id)), None)
+    return next((one for one in waiting(connection, match) if not one.queued), None)
+
+
+def waiting(connection: Connection, match: Match) -> list[Draft]:
+    """The open deal, and those that are queued behind it, in order."""
+    found = (one for one in of_match(connection, match) if not match.find(one.deal.id))
+    return sorted(found, key=lambda one: one.queued)
 
 
 def in_place_of(connection: Connection, match: Match, deal_id: str) -> Draft | None:
@@ -57,7 +63,8 @@ def discard(connection: Connection, draft: Draft) -> str | None:
     if not (entered := [deal for deal in (*draft.earlier, draft.deal) if not deal.is_blank]):
         return None
     *earlier, deal = entered
-    kept = replace(draft, id=new_id(), deal=replace(deal, id=draft.deal.id), earlier=earlier)
+    deal = replace(deal, id=draft.deal.id)
+    kept = replace(draft, id=new_id(), deal=deal, earlier=earlier, is_watched=False)
     (last,) = connection.execute("SELECT max(discarded) FROM drafts").fetchone()
     save(connection, kept, (last or 0) + 1)
     surplus = "SELECT id FROM drafts WHERE discarded > 0 ORDER BY discarded DESC LIMIT -1 OFFSET ?"

@@ -5,7 +5,6 @@ from contextlib import suppress
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from scoring import Card, Table
 from scoring.errors import InputError
 from serpentina.storage import matches
 from serpentina.storage.deal import Deal
@@ -14,7 +13,6 @@ from serpentina.storage.matches import Summary
 from serpentina.storage.names import player_key
 
 MATCHES_TO_COMPARE = 12
-LEAST_ALIKE = 10  # Two deals never have that many ranks in the same places by chance.
 ALL = -1
 KEPT, UNDER_WAY = "status != 'deleted'", "status = 'under way'"
 
@@ -74,18 +72,13 @@ def has_deals_since(connection: Connection, change: int) -> bool:
     return bool(_summaries(connection, f"changed > ? AND points != '' AND {KEPT}", 1, change))
 
 
-def duplicate_of(connection: Connection, table: Table, match_id: str | None) -> Duplicate | None:
+def duplicate_of(connection: Connection, deal: Deal, match_id: str | None) -> Duplicate | None:
     """Also searches recent matches, since the last match's cards may still be on the table."""
     recent = _ids(connection, f"+{KEPT} ORDER BY changed DESC", MATCHES_TO_COMPARE)
-    forms = [form.cards for form in table.forms()]
-
-    def is_alike(deal: Deal) -> bool:
-        return any(sum(map(Card.could_be, form, deal.cards)) >= LEAST_ALIKE for form in forms)
-
     for id in dict.fromkeys([match_id, *recent]):
         with suppress(InputError):
             if (match := matches.load(connection, id)) and (
-                alike := [at for at, deal in enumerate(match.deals, 1) if is_alike(deal)]
+                alike := [at for at, one in enumerate(match.deals, 1) if deal.resembles(one)]
             ):
                 return Duplicate(match, alike[-1])
     return None

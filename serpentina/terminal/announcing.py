@@ -20,6 +20,8 @@ def announce(words: Words, lan: bool, startup: Startup) -> None:
         print_qr(link, Console())
     for link in map(settings.link, settings.virtual_origins):
         print(words("serve.virtual_address", link=link))
+    if startup.local_origin.startswith("https:"):
+        print(words("serve.own_certificate"))
     if startup.key_error:
         print(words.error(startup.key_error), words("serve.temporary_key"))
     if startup.storage_error:

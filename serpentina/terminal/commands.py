@@ -71,6 +71,9 @@ def _options(
 @commands.command()
 def serve(
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network in.")] = False,
+    https: Annotated[
+        bool, typer.Option("--https", help="Use HTTPS, which a phone's live camera needs.")
+    ] = False,
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")
     ] = None,
@@ -86,7 +89,7 @@ def serve(
 
     words = Words(language)
     try:
-        launch(lan, port, data_dir, not no_browser, partial(announce, words, lan))
+        launch(lan, https, port, data_dir, not no_browser, partial(announce, words, lan))
     except InputError as error:
         raise SystemExit(words.error(error)) from None
 

@@ -10,7 +10,6 @@ from tests.harness import Server, Site, find_browser, open_app, start_browser, w
 # A page at table.test is not a secure context, just like one served over a home network.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
 MAIN_FLOW = "test_two_taps_take_a_photo_to_a_recorded_deal_over_plain_http"
-FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
 def pytest_generate_tests(metafunc):
@@ -34,7 +33,7 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(playwright):
-    return start_browser(playwright, *FAKE_WEBCAM, *HOME_NETWORK)
+    return start_browser(playwright, *HOME_NETWORK)
 
 
 @pytest.fixture(scope="package")

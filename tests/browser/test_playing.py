@@ -5,7 +5,6 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.browser.players import SHARE_SHEET
-from tests.harness import LAPTOP
 from tests.pictures import example, outline, saved, without
 from tests.tables import EXAMPLE_CARDS, REVOKED
 
@@ -198,13 +197,3 @@ def test_the_back_button_closes_the_editor_and_stays_in_the_app(ana):
     ana.page.go_back()
     expect(ana[".editor"]).to_have_count(0)
     expect(ana[".total"]).to_have_text("14")
-
-
-def test_a_laptop_sends_what_its_webcam_sees(join):
-    laptop = join(**LAPTOP)
-    laptop.page.wait_for_function("window.serpentina.hasWebcam")
-    laptop.tap("Photograph the table")
-    expect(laptop["video"]).not_to_have_js_property("videoWidth", 0)
-    expect(laptop.focused).to_have_text("Take the photo")
-    laptop.press("Enter")
-    laptop.sees("No face-up cards")  # Chromium's test pattern holds none.

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.players import Player
-from tests.harness import LAPTOP, ROOT, Server
+from tests.harness import FAKE_CAMERA, LAPTOP, ROOT, Server, start_browser
 from tests.pictures import EXAMPLE_PHOTO
 
 # Each of these lines would break the app, or make it ask another address, if it took effect.
@@ -47,6 +47,12 @@ class Computer(Player):
         return [url for url in self.asked if not url.startswith((origin, "data:", "blob:"))]
 
 
+@pytest.fixture(scope="module")
+def browser(playwright):
+    with start_browser(playwright, *FAKE_CAMERA) as started:
+        yield started
+
+
 @pytest.fixture
 def computer(browser, server):
     opened = Computer(browser, server.link)
@@ -65,10 +71,11 @@ def test_table_keeps_a_match_with_files_the_webcam_and_downloads(computer):
     computer.page.reload()
     computer.sees_totals(14, 0)
 
-    computer.page.frame(url="**/play").wait_for_function("window.serpentina.hasWebcam")
+    expect(computer.button("Watch the table")).to_be_visible()
     computer.tap("Photograph the table")
     expect(computer["video"]).not_to_have_js_property("videoWidth", 0)
-    computer.tap("Take the photo")
+    expect(computer.focused).to_have_accessible_name("Take the photo")
+    computer.press("Enter")
     computer.sees("No face-up cards")  # Chromium's test pattern holds none.
 
     computer.open_settings()

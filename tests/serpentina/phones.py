@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from scoring import parse_card
 from serpentina.screens import Exchange, HostContext, Message, Screens, Tap
-from serpentina.screens.deal.scans import Scan
+from serpentina.screens.deal.scans import Scan, StoredCopy
 from serpentina.screens.page.navigation import apply_route
 from serpentina.screens.page.screen import draw
 from serpentina.screens.taps.device import Device
@@ -143,7 +143,7 @@ class Phone:
         """As if the camera had read `table`, with `doubts` naming a rival for some cells."""
         message = Message(id or uuid4().hex, self.page.version)
         self.store_route()
-        scan = Scan(analysis_of(table, doubts or {}), jpeg, (600, 280), 1)
+        scan = Scan(analysis_of(table, doubts or {}), StoredCopy(jpeg, (600, 280), 1))
         return lambda: Screens(self.database).receive(self.device, message, scan) or self
 
     def photograph(self, *arguments, **options):

@@ -1,6 +1,6 @@
 // The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
-/** @import { Exchange, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
+/** @import { Exchange, Frame, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
 
 const HEADER_BYTES = 128_000;
 const PHOTO_LINK = /href="api\/(photos\/\w+\.jpg)"/g;
@@ -13,6 +13,7 @@ export class Pocket {
   pollMs = 15000; // Rarely: other tabs announce their changes, so only the clock needs polling.
   /** The object URL of each photo on screen, by its path. @type {Map<string, string>} */
   #photos = new Map();
+  #found = 0;
 
   /**
    * @param {import("./engine.js").Engine} engine
@@ -47,6 +48,15 @@ export class Pocket {
     await this.engine.call(kind, [message, file, kind === "photo" && (await sizeOf(file))], signal);
     this.onChange();
     return undefined;
+  }
+
+  /** @param {Frame} frame @param {HTMLVideoElement} video @param {AbortSignal} signal */
+  async see(frame, video, signal) {
+    const bitmap = await createImageBitmap(video);
+    const sight = await this.engine.call("frame", [frame, bitmap], signal).finally(() => bitmap.close());
+    if (sight.found !== this.#found) this.onChange();
+    this.#found = sight.found;
+    return sight;
   }
 
   /** @param {string} html */

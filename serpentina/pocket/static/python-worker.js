@@ -1,12 +1,15 @@
 // The web worker that runs Python in Pyodide. It passes the page's calls on to `host.py`.
 
+import { pause } from "../../screens/static/scripts/host.js";
 import { answerCalls, bytesOf, callsTo, inSite } from "./calls.js";
 import { Photo } from "./decoding.js";
+import { asJpeg, FramePixels } from "./frames.js";
 import { resample } from "./resampling.js";
 import { DATABASE, MOUNT, Storage } from "./storage.js";
 
 const PYTHON = "/python";
 const STANDARD_LIBRARY = "stdlib.zip";
+const FRAME_MS = 120;
 const FILE = `${MOUNT}/${DATABASE}`;
 
 /** @type {any} */ export let pyodide;
@@ -79,6 +82,13 @@ answerCalls(self, {
   async photo(message, file, size) {
     const result = await pocket.read(new Photo(file, size));
     return withDatabase(() => pocket.receive(JSON.stringify(message), result)).finally(() => result.destroy());
+  },
+
+  // A look can take longer than a frame lasts. It goes on, and a later frame's answer has its result.
+  async frame(frame, bitmap) {
+    const sent = JSON.stringify(frame);
+    await Promise.race([pocket.see(sent, new FramePixels(bitmap), asJpeg), pause(FRAME_MS)]);
+    return withDatabase(() => pocket.follow(sent));
   },
 
   backup: (message, data) =>

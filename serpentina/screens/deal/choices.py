@@ -1,6 +1,6 @@
 """The buttons of an open deal: those of its next step, and what else can be done with it."""
 
-from serpentina.screens.deal.next_step import Step
+from serpentina.screens.deal.next_step import WARNINGS, Step
 from serpentina.screens.deal.view import DealView
 from serpentina.storage.devices import Button
 
@@ -28,6 +28,10 @@ def next_buttons(view: DealView) -> list[Button]:
         case Step.CONFIRM_REPEAT:
             discard = Button.of("deal.discard", do="discard")
             return [anyway if view.can_be_added else start, discard.primary()]
+        case Step.CONFIRM_DIRECTOR if view.names:
+            missed = Button.of("deal.one_is_missing", do="ask", dialog="forgotten", to=view.number)
+            record = Button.of("deal.record", **anyway.data)
+            return [missed, record.saying(points=points, name=view.names[0]).primary()]
         case Step.START_MATCH:
             return [Button.of("deal.done", do="discard"), *review, start.primary()]
         case Step.RECORD if view.names:
@@ -38,7 +42,7 @@ def next_buttons(view: DealView) -> list[Button]:
 
 def other_buttons(view: DealView, recorded_deals: int) -> list[tuple[str, Button]]:
     """Each with its icon."""
-    is_asking = view.step in (Step.ANSWER_DOUBT, Step.CHOOSE_TABLE, Step.CONFIRM_REPEAT)
+    is_asking = view.step is Step.ANSWER_DOUBT or view.step in WARNINGS
     is_recorded, number = view.draft.is_correction, view.number
     move = Button.of("deal.move", do="ask", dialog="move", number=number, to=number)
     insert = Button.of("deal.insert", do="ask", dialog="insert", to=recorded_deals)

@@ -18,6 +18,7 @@ class Counted(NamedTuple):
     so_far: int  # The points up to and including this one.
     colour: str  # A class in cards.css.
     outline: str  # An SVG path, with a cell as the unit.
+    lane: int  # Those that share a card have different ones, as far as there are enough.
 
 
 def counted(found: Iterable[Combination]) -> list[Counted]:
@@ -29,7 +30,7 @@ def counted(found: Iterable[Combination]) -> list[Counted]:
         runs = sum(earlier.found.kind is Kind.RUN for earlier in result)
         colour = "pair" if one.kind is Kind.PAIR else f"run-{runs % RUN_COLOURS}"
         so_far = one.points + (result[-1].so_far if result else 0)
-        result.append(Counted(one, so_far, colour, _outline(one.cells, inset)))
+        result.append(Counted(one, so_far, colour, _outline(one.cells, inset), INSETS.index(inset)))
     return result
 
 

@@ -3,6 +3,7 @@
 from enum import StrEnum, auto
 from sqlite3 import Connection
 
+from scoring.match import director_of
 from serpentina.storage import listings
 from serpentina.storage.draft import Draft
 from serpentina.storage.listings import Duplicate
@@ -16,8 +17,13 @@ class Step(StrEnum):
     NOTHING = auto()
     CHOOSE_TABLE = auto()  # Another deal has been recorded in its place.
     CONFIRM_REPEAT = auto()
+    CONFIRM_DIRECTOR = auto()  # The other player seemed to direct it.
     START_MATCH = auto()
     RECORD = auto()
+
+
+# The player may record the deal in spite of these.
+WARNINGS = Step.CHOOSE_TABLE, Step.CONFIRM_REPEAT, Step.CONFIRM_DIRECTOR
 
 
 def next_step(draft: Draft, match: Match | None, duplicate: Duplicate | None) -> Step:
@@ -32,9 +38,12 @@ def next_step(draft: Draft, match: Match | None, duplicate: Duplicate | None) ->
         return Step.NOTHING if draft.deal == recorded else Step.SAVE_CORRECTION
     if duplicate:
         return Step.CONFIRM_REPEAT
-    return Step.RECORD if match and not match.is_over else Step.START_MATCH
+    if not match or match.is_over:
+        return Step.START_MATCH
+    is_in_turn = draft.director in (None, director_of(match.next_number))
+    return Step.RECORD if is_in_turn else Step.CONFIRM_DIRECTOR
 
 
 def duplicate_of(connection: Connection, draft: Draft) -> Duplicate | None:
-    table = None if draft.is_correction else draft.deal.table
-    return listings.duplicate_of(connection, table, draft.match) if table else None
+    is_new = draft.deal.table and not draft.is_correction
+    return listings.duplicate_of(connection, draft.deal, draft.match) if is_new else None

@@ -1,13 +1,18 @@
 """A stored photo, cropped to its cards and turned so that its rows lie as the board's do."""
 
+from itertools import combinations
+from math import dist
+
 import numpy as np
 
-from scoring.table import COLUMNS
+from scoring.table import CELLS, COLUMNS
+from serpentina.screens.deal.count import Counted
 from serpentina.storage.deal import Corners, DealPhoto
 from vision.geometry import axes
 
 ROOM = 0.04  # Round the cards, as a share of their span.
 LABEL_SHARE = 0.45
+LANES = 0, 0.5, -0.5  # From a card's middle, in label sizes.
 
 
 class PhotoView:
@@ -44,7 +49,17 @@ class PhotoView:
 
     @staticmethod
     def outline(corners: Corners) -> str:
-        return " ".join(f"{x},{y}" for x, y in corners)
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+
+    def links(self, counted: Counted) -> str:
+        """An SVG path that joins the touching cards of a pair or a run, where they lie."""
+        places = {}
+        for cell in counted.found.cells:
+            if spot := self.photo.cells[CELLS.index(cell)]:
+                x, y, size = self.label_place(spot.corners)
+                places[cell] = " ".join(f"{at + LANES[counted.lane] * size:.0f}" for at in (x, y))
+        touching = (pair for pair in combinations(places, 2) if dist(*pair) == 1)
+        return "".join(f"M{places[one]}L{places[other]}" for one, other in touching)
 
     def cut_out(self, cell: int) -> str | None:
         """The SVG matrix that lays this cell's part of the photo upright on a unit square."""

@@ -7,7 +7,7 @@ from serpentina.screens.deal.count import counted
 from serpentina.screens.deal.next_step import duplicate_of, next_step
 from serpentina.screens.deal.photo import PhotoView
 from serpentina.screens.taps.device import Device
-from serpentina.storage import photos
+from serpentina.storage import drafts, photos
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 
@@ -31,6 +31,7 @@ class DealView:
         self.points_only = deal.is_points_only and not self.is_editing
         self.duplicate = None if self.is_editing else duplicate_of(device.connection, draft)
         self.step = next_step(draft, match, self.duplicate)
+        self.behind = len(drafts.waiting(device.connection, match)[1:]) if match else 0
         self.offers_review = bool(self.table and not self.editor.reviewing)
         self.can_be_added = bool(match and not match.is_over)
         self.can_be_inserted = bool(

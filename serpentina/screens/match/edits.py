@@ -26,7 +26,9 @@ class PreviewRow(NamedTuple):
 
 @action(Target.SHEET)
 def plan_forgotten(device: Device, points: str, confirmed: str = "") -> None:
-    device.ask("insert", to=len(device.target.deals) or 1, points=typed_points(points, confirmed))
+    dialog = device.state.dialog
+    to = (dialog and dialog.to) or len(device.target.deals) or 1
+    device.ask("insert", to=to, points=typed_points(points, confirmed))
 
 
 @action(Target.SHEET)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from scoring.errors import InputError
 from serpentina.screens.deal import opening
-from serpentina.screens.deal.next_step import Step, duplicate_of, next_step
+from serpentina.screens.deal.entering import Place
+from serpentina.screens.deal.next_step import WARNINGS, Step, duplicate_of, next_step
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.history.records import tell_broken_records
 from serpentina.screens.taps.device import Device
@@ -25,20 +26,20 @@ def record(device: Device, despite: Step = Step.RECORD) -> None:
 def record_if_due(device: Device, match: Match, despite: Step = Step.RECORD) -> None:
     draft = device.draft
     step = next_step(draft, match, duplicate_of(device.connection, draft))
-    is_offered = step in (Step.RECORD, Step.CONFIRM_REPEAT, Step.CHOOSE_TABLE)
-    if is_offered and step in (Step.RECORD, despite) and draft.match == match.id:
-        _add(device, match, draft.deal)
+    is_due = step is Step.RECORD or (step is despite and step in WARNINGS)
+    if is_due and draft.match == match.id:
+        add_deal(device, match, draft.deal)
         drafts.erase(device.connection, draft.id)
         device.state.page = "play"
 
 
 @action(Target.SHEET)
 def record_points(device: Device, points: str, confirmed: str = "") -> None:
-    _add(device, device.target, Deal(points=typed_points(points, confirmed), agreed=True))
+    add_deal(device, device.target, Deal(points=typed_points(points, confirmed), agreed=True))
     device.state.dialog = None
 
 
-def _add(device: Device, match: Match, deal: Deal) -> None:
+def add_deal(device: Device, match: Match, deal: Deal) -> None:
     if match.is_over:
         raise InputError(ScreenProblem.MATCH_CHANGED)
     number = match.next_number
@@ -47,6 +48,11 @@ def _add(device: Device, match: Match, deal: Deal) -> None:
     device.save(match, "recorded", number=number, name=match.director(number), count=points)
     device.offer("deal.undo", do="edit_sheet", how="undo", number=0, to=0)
     tell_broken_records(device, match)
+    device.say("points", name=match.director(number), count=points)
+    for side in match.sides:
+        device.say("total", name=match.names[side], total=match.standing.totals[side])
+    if (winner := match.standing.winner) is not None:
+        device.say("winner", name=match.names[winner])
 
 
 @action(Target.SHEET | Target.BOARD)
@@ -88,8 +94,9 @@ def discard(device: Device) -> None:
 
 
 @action(Target.NOTHING)
-def open_deal(device: Device, match: str, deal: str) -> None:
+def open_deal(device: Device, match: str, deal: str, cell: Place | None = None) -> None:
     if not device.require(match).find(deal):
         raise InputError(ScreenProblem.MATCH_CHANGED)
     state = device.state
     state.page, state.viewed, state.deal, state.editor = "deal", match, deal, Editor()
+    device.editor_of(device.draft).select(cell)

@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from scoring.errors import InputError
 from serpentina.screens.history import bin
+from serpentina.screens.live.corrections import asked_about
 from serpentina.screens.match import changes, edits, sharing
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target, failed_precondition
@@ -58,6 +59,8 @@ def _own_facts(device: Device, dialog: Dialog, match: Match | None, words: Words
             return {"players": sorted(others, key=str.casefold)}
         case "share" if match:
             return sharing.facts(match, words)
+        case "correct_play":
+            return {"play": asked_about(dialog, device.state.corrections)}
         case "erase":
             return {"erased": bin.chosen(device, dialog.item)}
     return {}

@@ -148,6 +148,11 @@ class Device:
         if self.state.notice:
             self.state.notice.buttons.append(Button.of(label, **data))
 
+    def say(self, sentence: str, **facts: int | str) -> None:
+        """Adds to what is said aloud with the notice."""
+        if self.state.notice:
+            self.state.notice.spoken.append((f"spoken.{sentence}", facts))
+
     def show_error(self, error: InputError, tone: Tone = "error") -> None:
         facts: Facts = {
             name: fact if isinstance(fact, int) else str(fact) for name, fact in error.facts.items()

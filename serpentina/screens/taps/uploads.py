@@ -17,11 +17,11 @@ def take_in(device: Device, result: UploadResult) -> None:
         case Scan():
             match, draft = device.load(device.version.match), device.draft_on_screen()
             earlier = [*([draft.deal] if draft else []), *reversed(match.deals if match else ())]
-            opened = opening.begin(device, result.as_deal(photos.id_of(result.jpeg), earlier))
+            opened = opening.begin(device, result.as_deal(earlier))
             device.state.upload = (
                 (device.message, opened.id + opened.fingerprint) if opened else None
             )
-            photos.keep(device.connection, result.jpeg)
+            photos.keep(device.connection, result.copy.jpeg)
         case PhotoError():
             _refuse_photo(device, result)
         case InputError():

@@ -21,7 +21,6 @@ from serpentina.server.scanning import (
     why_no_table,
     with_detections,
 )
-from serpentina.storage import photos
 from serpentina.storage.deal import Deal
 from serpentina.words import Words
 
@@ -72,8 +71,8 @@ class PhotoResult:
 
     @classmethod
     def _of_scan(cls, number: int, name: str, scan: Scan) -> "PhotoResult":
-        deal = scan.as_deal(photos.id_of(scan.jpeg), []) if has_cards(scan) else None
-        return cls(number, name, why_no_table(scan), deal, scan.jpeg, with_detections(scan))
+        deal = scan.as_deal([]) if has_cards(scan) else None
+        return cls(number, name, why_no_table(scan), deal, scan.copy.jpeg, with_detections(scan))
 
     @property
     def title(self) -> str:

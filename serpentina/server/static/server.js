@@ -1,7 +1,9 @@
 // Implements the screens' `Host` interface over HTTP.
 
 import { HostError } from "../../screens/static/scripts/host.js";
+import { encoded } from "../../screens/static/scripts/pictures.js";
 
+const FRAME_QUALITY = 0.85;
 const UPLOAD_ROUTES = { photo: "api/photo", backup: "api/restore" };
 const OUR_HEADER = "X-Serpentina"; // An answer without it comes from a proxy.
 
@@ -28,6 +30,12 @@ export const server = {
   exchange(sent, signal) {
     const headers = { "Content-Type": "application/json" };
     return request("api/taps", { method: "POST", headers, body: JSON.stringify(sent), signal });
+  },
+
+  async see(frame, video, signal) {
+    const body = await encoded(video, video.videoWidth, video.videoHeight, "image/jpeg", FRAME_QUALITY);
+    const headers = { "X-Frame": encodeURIComponent(JSON.stringify(frame)) };
+    return request("api/frame", { method: "POST", headers, body, signal });
   },
 
   async download(path) {

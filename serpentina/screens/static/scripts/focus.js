@@ -3,6 +3,7 @@
 const FOCUS_ORDER = [
   ".overlay [autofocus]",
   ".overlay [data-focus]",
+  "[data-camera=held] .camera [data-focus]",
   "footer [data-focus]",
   "main [data-focus]",
   "main",

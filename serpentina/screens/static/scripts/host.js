@@ -6,6 +6,9 @@
  * @typedef {{ taps: Tap[], shown: string, route: Tap | null }} Exchange
  * @typedef {{ html: string | null, digest: string, language: string, canGoBack: boolean,
  *   isAtRest: boolean, isSearching: boolean, problem: string | null }} Screen
+ * @typedef {{ camera: string, time: number, is_propped: boolean, version: object }} Frame
+ * @typedef {{ html: string, found: number, gap: number }} Sight
+ *   What to draw over the picture, how many tables the camera has found, and the seconds until the next frame.
  *
  * @typedef {object} Host
  * @property {number} pollMs How often to ask for the screen, with no tap to send.
@@ -14,6 +17,7 @@
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,
  *   onProgress: (bytes: number) => void) => Promise<Screen | undefined>} upload
  *   May resolve with the screen that follows, which saves a request.
+ * @property {(frame: Frame, video: HTMLVideoElement, signal: AbortSignal) => Promise<Sight>} see
  * @property {(path: string) => Promise<File>} download A file under `api/`.
  */
 

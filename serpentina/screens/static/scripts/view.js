@@ -3,6 +3,7 @@
 import { BackButton } from "./back-button.js";
 import { DoubleTaps } from "./double-taps.js";
 import { Focus } from "./focus.js";
+import { Live } from "./live.js";
 import { morphChildren } from "./morph.js";
 import { Outbox } from "./outbox.js";
 import { pendingPhoto } from "./pending-photo.js";
@@ -11,11 +12,10 @@ import { Sound } from "./sound.js";
 import { handleTyping } from "./typing.js";
 import { Uploads } from "./uploads.js";
 import { WakeLock } from "./wake-lock.js";
-import { closeWebcam, frameOf, hasWebcam, openWebcam } from "./webcam.js";
 
 /** @import { Host, Screen } from "./host.js" */
 
-const STYLES = ["base", "cards", "screens", "games", "history", "layouts"];
+const STYLES = ["base", "cards", "screens", "games", "history", "layouts", "camera"];
 const TAPPABLE = "[data-do], [data-pick], [data-local], [data-light], a, summary, label, button";
 // The other data attributes of a tapped element are the arguments of its action.
 const OWN_ATTRIBUTES = ["card", "echo", "focus", "key", "place", "version"];
@@ -26,7 +26,6 @@ function selectOldValue({ target }) {
 }
 
 export class View {
-  hasWebcam = false;
   #canGoBack = false;
   /** @type {string | null | undefined} */
   #said;
@@ -66,6 +65,12 @@ export class View {
       () => this.#showDelivery(),
     );
     this.uploads = new Uploads(host, this.outbox, (step, details) => this.#showStep(step, details));
+    this.live = new Live(this.root, host, {
+      version: () => this.#versionAt(),
+      onFound: () => this.outbox.refresh(),
+      onChange: () => this.#followCamera(),
+      onFailure: () => this.#showStep("no-camera"),
+    });
 
     this.root.addEventListener("click", (event) => this.#tapped(event));
     this.root.addEventListener("submit", (event) => this.#submitted(event));
@@ -82,7 +87,7 @@ export class View {
     this.#showDelivery();
     this.outbox.run();
     this.uploads.resume(this.#versionAt());
-    hasWebcam().then((found) => Object.assign(this, { hasWebcam: found }));
+    this.live.start();
   }
 
   /** @template {Element} [Kind=HTMLElement] @param {string} selector @returns {Kind} */
@@ -103,20 +108,39 @@ export class View {
       if (!main?.isConnected) this.#find(".frame").scrollTop = 0; // With large text, the whole frame scrolls.
       if (!notice?.isConnected) this.#announce(language);
       this.catchUpTyping();
-      this.#wakeLock.keep(Boolean(this.root.querySelector("[data-awake]")));
+      this.#keepAwake();
       this.root.removeAttribute("data-copied");
       this.#light(null);
     }
     document.documentElement.lang = language;
     this.#canGoBack = canGoBack;
-    if (!this.outbox.waiting.length) this.#backButton.sync(canGoBack);
+    this.#syncBackButton();
+  }
+
+  #followCamera() {
+    this.focus.preserveAcross(() => this.#updateInert());
+    this.#keepAwake();
+    this.#syncBackButton();
+  }
+
+  #keepAwake() {
+    this.#wakeLock.keep(Boolean(this.live.mode || this.root.querySelector("[data-awake]")));
+  }
+
+  #syncBackButton() {
+    if (!this.outbox.waiting.length) this.#backButton.sync(this.#canGoBack || Boolean(this.live.mode));
+  }
+
+  get #hasSound() {
+    const setting = this.#find(".frame").dataset.sound;
+    return setting === "on" || (setting === "when-propped" && this.live.mode === "propped");
   }
 
   /** @param {string} language */
   #announce(language) {
     this.root.querySelector(".notices .own")?.scrollIntoView({ block: "nearest" });
-    const text = this.root.querySelector("[data-sound] [data-say]")?.getAttribute("data-say");
-    if (text && text !== this.#said) this.#sound.say(text, language);
+    const text = this.root.querySelector("[data-say]")?.getAttribute("data-say");
+    if (text && text !== this.#said && this.#hasSound) this.#sound.say(text, language);
     this.#said = text;
   }
 
@@ -139,7 +163,9 @@ export class View {
   }
 
   #updateInert() {
-    this.#find(".frame").inert = Boolean(this.root.dataset.busy || this.root.querySelector(".dialog"));
+    const isCovered = Boolean(this.root.dataset.busy || this.root.querySelector(".dialog"));
+    this.#find(".frame").inert = isCovered || this.live.mode === "held";
+    this.root.querySelector(".camera")?.toggleAttribute("inert", isCovered || !this.live.mode);
   }
 
   /** @param {MouseEvent} event */
@@ -148,29 +174,32 @@ export class View {
     const target = /** @type {HTMLElement | null} */ (touched.closest(TAPPABLE));
     if (!target || touched instanceof HTMLInputElement || target instanceof HTMLFormElement) return;
     if (this.#doubleTaps.isSecondHalf(event, target)) return event.preventDefault();
-    if (this.root.querySelector("[data-sound]")) this.#sound.unlock();
     const { pick, local, light } = target.dataset;
     if (pick) this.#pick(pick);
     else if (local) this.#local[local](target);
     else if (light) this.#light(target.getAttribute("aria-pressed") === "true" ? null : target);
     else if (target.dataset.do) this.#report(target);
+    if (this.#hasSound || target.dataset.do === "set_sound") this.#sound.unlock();
   }
 
   /** What a `data-local` names: what the page does by itself. @type {Record<string, (button: HTMLElement) => void>} */
   #local = {
-    abandon: () => {
-      closeWebcam(this.#find("video"));
-      this.uploads.drop();
-    },
+    abandon: () => this.uploads.drop(),
     pickAgain: () => {
       this.uploads.drop();
       this.#pick(this.#picking.input === "backup" ? "backup" : "file");
     },
+    watch: () => this.live.open("propped"),
+    closeCamera: () => this.live.close(),
+    flip: () => this.live.flip(),
+    torch: () => this.live.toggleTorch(),
+    showPicture: () => this.root.toggleAttribute("data-picture"),
     shoot: async () => {
-      const photo = await frameOf(this.#find("video"));
+      const photo = await this.live.photo();
       if (!photo) return;
-      closeWebcam(this.#find("video"));
-      this.uploads.sendPhoto(photo, this.#versionWhenPicking());
+      const isHeld = this.live.mode === "held";
+      if (isHeld) this.live.close();
+      this.uploads.sendPhoto(photo, isHeld ? this.#versionWhenPicking() : this.#versionAt());
     },
     example: () => {
       const photo = fetch(new URL("../example.jpg", import.meta.url)).then((response) => response.blob());
@@ -187,11 +216,13 @@ export class View {
   /** @param {string} input */
   #pick(input) {
     this.#picking = { input, version: this.#versionAt() };
-    if (input !== "camera" || !this.hasWebcam) return this.#find(`input[name=${input}]`).click();
-    openWebcam(this.#find("video")).then(
-      () => this.#showStep("webcam"),
-      () => this.#showStep("no-webcam"),
-    );
+    if (this.root.dataset.busy === "no-camera") this.#showStep("");
+    if (input !== "camera" || !this.live.isReady) this.#find(`input[name=${input}]`).click();
+    else if (this.live.mode === "propped") this.#local.shoot(this.root);
+    else {
+      this.outbox.storeRoute();
+      this.live.open("held");
+    }
   }
 
   /** @param {HTMLInputElement} input */
@@ -257,7 +288,7 @@ export class View {
   }
 
   #goBack() {
-    if (this.root.dataset.busy === "webcam") this.#local.abandon(this.root);
+    if (this.live.mode === "held" || (this.live.mode && !this.#canGoBack)) this.live.close();
     else if (this.#canGoBack) this.outbox.send({ do: "back" }, this.#versionAt());
   }
 }

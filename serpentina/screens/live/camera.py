@@ -1,0 +1,120 @@
+"""A page's open camera. It lives in the host's memory, so a frame stores nothing."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, FiniteFloat
+
+from scoring import Card, Table
+from scoring.play import CORNERS, in_cells
+from scoring.table import SIZE
+from serpentina.screens.deal.scans import StoredCopy
+from serpentina.storage.deal import Deal
+from serpentina.storage.devices import ScreenVersion
+from serpentina.storage.match import new_id
+from vision.drift import Thumbnail
+from vision.picture import Picture
+from vision.watching import FRAME_GAP, WatchedDeal, Watcher
+
+# Seconds.
+REST_AFTER, RESTING_GAP = 2, 0.8  # A hand takes longer than that gap to lay a card.
+NEAR_THE_END = SIZE - 2  # From this many plays on it never rests, so that the score is not late.
+DEALS_REMEMBERED = 4
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What the page sends beside the pixels."""
+
+    camera: Annotated[str, Field(min_length=1, max_length=64)]  # New each time that it is opened.
+    time: FiniteFloat  # Seconds on the page's clock.
+    is_propped: bool = False
+    version: ScreenVersion = field(default_factory=ScreenVersion)
+
+
+class Found(NamedTuple):
+    id: str  # As a tap has one, so that it is stored once.
+    deal: Deal
+    jpeg: bytes = b""
+
+
+class Camera:
+    def __init__(self, watcher: Watcher, copy: Callable[[Picture], Awaitable[StoredCopy]]) -> None:
+        self.watcher, self._copy = watcher, copy
+        self.unstored: deque[Found] = deque()  # They wait here while the storage is full.
+        self.stored: deque[Deal] = deque(maxlen=DEALS_REMEMBERED)  # The latest first.
+        self.count = 0  # Of all that were stored.
+        self.size = (1, 1)
+        self.has_seen_play = False
+        self._latest: Thumbnail | None = None
+        self._outlined: Thumbnail | None = None
+        self._is_busy, self._decided = False, 0
+        self._sure: Table | None = None
+        self._unfinished: tuple[Card, ...] = ()
+        self._time = self._changed_at = 0.0
+
+    @property
+    def drift(self) -> tuple[float, float]:
+        """How far the cards have moved in the picture since they were outlined."""
+        now, then = self._latest, self._outlined
+        return now.drift_from(then) if now and then and now is not then else (0, 0)
+
+    @property
+    def gap(self) -> float:
+        """Seconds until the next frame is wanted."""
+        scene, is_still = self.watcher.scene, self._time - self._changed_at > REST_AFTER
+        is_near_the_end = len(scene.plays) >= NEAR_THE_END and not scene.deal
+        return RESTING_GAP if is_still and not is_near_the_end else FRAME_GAP
+
+    async def see(self, picture: Picture, frame: Frame) -> None:
+        """A frame that comes while the networks are busy with another only moves the outlines."""
+        self.size = round(picture.size[0] * picture.scale), round(picture.size[1] * picture.scale)
+        self._latest = thumbnail = None if frame.is_propped else Thumbnail(picture)
+        if self._is_busy:
+            return
+        self._is_busy, before = True, self.watcher.scene
+        try:
+            decided = await self.watcher.see(picture, frame.time)
+            if self.watcher.scene.cards != before.cards:
+                self._outlined = thumbnail
+            self._time = frame.time
+            if self.watcher.scene is not before or not frame.is_propped:
+                self._changed_at = frame.time
+            await self._take(decided, frame.is_propped)
+        finally:
+            self._is_busy = False
+
+    async def _take(self, decided: WatchedDeal | None, is_propped: bool) -> None:
+        scene = self.watcher.scene
+        if decided:
+            self._decided, self._sure = decided.number, None
+        # A decided table counts again if a better view ends its doubts, or if cards are relaid.
+        deal = decided or scene.deal
+        if deal and deal.number <= self._decided and not deal.doubts:
+            if not self._sure or deal.table not in self._sure.forms():
+                self._sure = deal.table
+                await self._add(deal)
+        elif decided and is_propped:
+            await self._add(decided)
+        if is_propped:
+            self.has_seen_play |= bool(scene.plays or scene.deal)
+            self._keep_unfinished()
+
+    async def _add(self, seen: WatchedDeal) -> None:
+        copy = await self._copy(seen.photo)
+        self.unstored.append(
+            Found(new_id(), copy.with_reading(seen.reading, seen.start), copy.jpeg)
+        )
+
+    def _keep_unfinished(self) -> None:
+        """The last card is forced, so a table that is swept up after eleven was finished."""
+        scene, plays = self.watcher.scene, self._unfinished
+        if scene.deal or scene.plays:
+            is_last_card_due = not scene.deal and len(scene.plays) >= SIZE - 1
+            if is_last_card_due or scene.deal or scene.plays != plays[: len(scene.plays)]:
+                self._unfinished = scene.plays * is_last_card_due
+        elif plays and not any(seen.card in plays for seen in scene.cards):
+            self._unfinished = ()
+            self.unstored.append(Found(new_id(), Deal(in_cells(plays, CORNERS[0]))))

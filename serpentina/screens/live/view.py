@@ -1,0 +1,75 @@
+"""What is drawn over the camera's picture: the cards, one line of guidance, and the board."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring import Card, score
+from scoring.play import CORNERS, in_cells, snake
+from scoring.table import CELLS, SIZE
+from serpentina.screens.deal.count import Counted, counted
+from serpentina.screens.live.camera import Camera
+from serpentina.screens.live.corrections import corrected_plays
+from serpentina.screens.live.watched import is_same_deal
+from serpentina.storage.deal import Deal
+from serpentina.storage.devices import DeviceState
+from serpentina.storage.match import Match
+from vision.errors import LayoutProblem
+from vision.geometry import axes
+from vision.watching import Scene
+
+START = CORNERS[0]
+FLATTEST = 0.3  # A card's short side in the picture against its long one, from 25° above it.
+ENOUGH_TO_JUDGE = 3  # Cards.
+
+
+class Place(NamedTuple):
+    turn: int
+    cell: int  # In the deal.
+    card: Card | None
+
+
+class LiveView:
+    def __init__(
+        self, camera: Camera, is_propped: bool, state: DeviceState, match: Match | None
+    ) -> None:
+        scene = camera.watcher.scene
+        self.size, self.drift, self.seen = camera.size, camera.drift, scene.cards
+        self.guide, self.has_board = _guide(scene, is_propped), camera.has_seen_play
+        self.plays = " ".join(map(str, scene.plays))
+        cards = in_cells(corrected_plays(scene.plays, state.corrections), START)
+        self.shown, self.recorded = Deal(cards), None
+        if scene.deal:
+            lying = Deal(scene.deal.table.cards, start=scene.deal.start)
+            recent = reversed(match.deals if match else ())
+            self.recorded = next((one for one in recent if is_same_deal(lying, one)), None)
+            self.shown, self.plays = self.recorded or lying, ""
+
+    @property
+    def places(self) -> list[Place]:
+        """Row by row, with the Director's on top, so that the board does not turn at the end."""
+        cells = snake(self.shown.start or START)
+        turns = map(snake(START).index, CELLS)
+        found = ((turn, CELLS.index(cells[turn])) for turn in turns)
+        return [Place(turn, cell, self.shown.cards[cell]) for turn, cell in found]
+
+    @property
+    def count(self) -> list[Counted]:
+        table = Deal(tuple(place.card for place in self.places)).table
+        return counted(score(table, self.shown.runs).combinations) if table else []
+
+
+def _guide(scene: Scene, is_propped: bool) -> str:
+    """A key in the catalogue's section `guide`."""
+    cards, fault = scene.cards, scene.fault
+    if fault and fault is not LayoutProblem.NO_CARDS:
+        return fault
+    if not is_propped:
+        is_whole = len(cards) >= SIZE
+        return "unclear" if scene.deal else "hold_still" if is_whole else "aim"
+    if len(cards) < ENOUGH_TO_JUDGE:
+        return "place"
+    sides = np.linalg.norm([axes(np.array(one.corners)) for one in cards], axis=2)
+    if np.median(sides.min(1) / sides.max(1)) < FLATTEST:
+        return "too_low"
+    return "sees_poorly" if 3 * sum(one.unsure for one in cards) > len(cards) else "sees_well"
