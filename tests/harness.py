@@ -69,7 +69,7 @@ class Server:
     @property
     def link(self) -> str:
         """As printed at the start, with the key if there is one."""
-        return str(re.findall(r"http://127\S+", self.output)[0])
+        return str(re.findall(r"https?://127\S+", self.output)[0])
 
     @property
     def play_link(self) -> str:
@@ -130,6 +130,12 @@ def find_browser() -> str | None:
 
 def start_browser(playwright: Playwright, *flags: str) -> Browser:
     return playwright.chromium.launch(executable_path=find_browser(), args=[*OFFLINE_FLAGS, *flags])
+
+
+def start_with_camera(playwright: Playwright, film: Path, *flags: str) -> Browser:
+    """Its camera shows an MJPEG file over and over, at 30 frames a second."""
+    shown = f"--use-file-for-fake-video-capture={film}"
+    return start_browser(playwright, *FAKE_CAMERA, shown, *flags)
 
 
 def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> Page:

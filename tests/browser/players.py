@@ -13,6 +13,14 @@ if (!window.skipped) window.addEventListener("click", (event) => {
 }, true);
 window.skipped = (window.skipped ?? 0) + 1000;
 """
+LISTEN = """
+window.said = [];
+window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+speechSynthesis.getVoices = () => [{ lang: "en-US" }, { lang: "en-GB", localService: true }];
+speechSynthesis.speak = ({ text, lang }) => text && said.push([text, lang]);
+window.locks = 0;
+navigator.wakeLock.request = async () => ++window.locks && { release: () => window.locks-- };
+"""
 SHARE_SHEET = """() => {
     navigator.canShare = () => true;
     navigator.share = async (data) => { window.shared = data; };

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.players import LISTEN
 from tests.harness import PHONE
 
 # Text that is clipped or lies beyond the screen, and numbers that are broken over two lines.
@@ -30,14 +31,6 @@ FLAWS = r"""(app) => {
     }
     return flaws;
 }"""
-LISTEN = """
-window.said = [];
-window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-speechSynthesis.getVoices = () => [{ lang: "en-US" }, { lang: "en-GB", localService: true }];
-speechSynthesis.speak = ({ text, lang }) => text && said.push([text, lang]);
-window.locks = 0;
-navigator.wakeLock.request = async () => ++window.locks && { release: () => window.locks-- };
-"""
 
 
 def phone(width, height, **more):

@@ -48,6 +48,7 @@ ROUTES = [
     ("GET", f"/api/photos/{'0' * 32}.jpg", {}),
     ("GET", "/media/any.jpg", {}),
     ("POST", "/api/photo", {"X-Message": '{"id": "1"}'}),
+    ("POST", "/api/frame", {"X-Frame": '{"camera": "1", "time": 0}'}),
     ("POST", "/api/restore", {"X-Message": '{"id": "2"}'}),
 ]
 
@@ -235,3 +236,16 @@ def test_both_ways_to_start_have_the_same_private_settings():
     assert settings == (ROOT / ".streamlit" / "config.toml").read_text()
     assert tomllib.loads(settings)["server"]["address"] == "127.0.0.1"
     assert tomllib.loads(settings)["browser"]["gatherUsageStats"] is False
+
+
+@pytest.mark.parametrize(
+    ("headers", "content", "status"),
+    [
+        ({}, b"", 403),
+        ({"X-Frame": '{"camera": "1", "time": NaN}'}, b"", 403),
+        ({"X-Frame": '{"camera": "1", "time": 0}'}, b"no picture", 400),
+        ({"X-Frame": '{"camera": "1", "time": 0}', "Content-Length": "5000000"}, b"", 413),
+    ],
+)
+def test_a_frame_that_makes_no_sense_is_refused(server, headers, content, status):
+    assert ask(server, "POST", "/api/frame", headers, content).status == status
