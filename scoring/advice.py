@@ -4,21 +4,28 @@ It samples the other player's hidden cards, solves each sample with both hands o
 legal cards by their mean result.
 """
 
-from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from statistics import fmean
+from typing import NamedTuple
 
 from scoring.cards import Card
 from scoring.forecast import Forecast
 from scoring.incremental import Incremental, run_to_end
 from scoring.play import Role
 from scoring.shapes import Runs
-from scoring.solver import Solver
+from scoring.solver import best_first
 from scoring.view import View, sample_hidden
 
 # In units of `Forecast.work`. A time limit would make a seed's advice depend on the machine.
 WORK_BUDGET = 200_000
 MIN_SAMPLES, MAX_SAMPLES = 6, 96
+
+
+class Sample(NamedTuple):
+    hidden: tuple[Card, ...]  # A guess at the other's hidden cards.
+    values: Mapping[Card, int]  # The Director's points after each legal card.
 
 
 @dataclass(frozen=True)
@@ -46,26 +53,22 @@ def advise(view: View, runs: Runs | str = Runs.SHEET, seed: int = 0) -> Advice:
     ('director', [<2C>, <8D>, <JD>])
     """
     view.check()
-    return run_to_end(advise_incrementally(view, Runs(runs), seed))
+    return advice_from(run_to_end(sampled(view, Runs(runs), seed)), view.role)
 
 
-def advise_incrementally(
-    view: View, runs: Runs, seed: int, max_samples: int = MAX_SAMPLES
-) -> Incremental[Advice]:
-    totals: Counter[Card] = Counter()
-    count = 1
-    if view.unseen_count:
-        forecast = Forecast(len(view.played), runs)
-        samples = sample_hidden(view.candidates(), view.unseen_count, Random(seed))
-        for count, sample in enumerate(samples, 1):
-            totals.update(forecast.values(view.position(sample)))
-            if count == max_samples or (count >= MIN_SAMPLES and forecast.work >= WORK_BUDGET):
-                break
-            yield
-    else:
-        solver = Solver(position := view.position(), runs)
-        for card in position.legal:
-            totals[card] = solver.value(position.after(card))
-            yield
-    ranked = sorted(totals, key=totals.__getitem__, reverse=view.role is Role.DIRECTOR)
-    return Advice(view.role, tuple(CardOption(card, totals[card] / count) for card in ranked))
+def sampled(
+    view: View, runs: Runs, seed: int = 0, most: int = MAX_SAMPLES
+) -> Incremental[list[Sample]]:
+    forecast, samples = Forecast(len(view.played), runs), []
+    for hidden in sample_hidden(view.candidates(), view.unseen_count, Random(seed)):
+        samples.append(Sample(tuple(hidden), forecast.values(view.position(hidden))))
+        if len(samples) == most or (len(samples) >= MIN_SAMPLES and forecast.work >= WORK_BUDGET):
+            break
+        yield
+    return samples
+
+
+def advice_from(samples: Sequence[Sample], role: Role) -> Advice:
+    means = {card: fmean(one.values[card] for one in samples) for card in samples[0].values}
+    ranked = best_first(means, means, role)
+    return Advice(role, tuple(CardOption(card, means[card]) for card in ranked))

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from scoring.cards import Card
-from scoring.combinations import score
 from scoring.play import Play, laid_out, plays
 from scoring.position import Position
 from scoring.referee import Revoke, revokes
 from scoring.shapes import Runs
-from scoring.solver import Solver
+from scoring.solver import best_card, played_out, value
 from scoring.table import Table
 
 
@@ -44,18 +43,17 @@ def review(table: Table, runs: Runs | str = Runs.SHEET, start: tuple[int, int] =
     (14, 8)
     """
     played, broken = plays(table, start), revokes(table, start)
-    end = Position.of_table(table, start)
-    solver = Solver(end, Runs(runs))
-    legal = played[: broken[0].answer.number - 1] if broken else played
-    values = [solver.value(end.before(turn)) for turn in range(len(legal) + 1)]
+    end, runs = Position.of_table(table, start), Runs(runs)
+    reach = reachable(end, runs)
     turning_points = tuple(
-        TurningPoint(play, values[turn], values[turn + 1], solver.best_card(end.before(turn)))
-        for turn, play in enumerate(legal)
-        if values[turn + 1] != values[turn]
+        TurningPoint(played[turn], reach[turn], reach[turn + 1], best_card(end.before(turn), runs))
+        for turn in end.turns_before_revoke
+        if reach[turn + 1] != reach[turn]
     )
-    best = end.before(0)
-    for card in end.played:
-        best = best.after(solver.best_card(best, preferred=card))
-    return Review(
-        score(table, runs).total, values[0], broken, turning_points, laid_out(best.played, start)
-    )
+    best = played_out(end.before(0), runs, preferred=end.played)
+    return Review(reach[-1], reach[0], broken, turning_points, laid_out(best.played, start))
+
+
+def reachable(end: Position, runs: Runs) -> list[int]:
+    """The Director's points under best play before each card, and at last the points scored."""
+    return [value(end.before(turn), runs) for turn in range(end.turn + 1)]

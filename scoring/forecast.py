@@ -1,17 +1,12 @@
 """Bit-parallel minimax: the value of every legal card with both hands open.
 
-It scores all lines of play at once, one bit for each (see `lines.py`). Advice needs this for many
-samples of the hidden cards, for which `solver.py` would be too slow.
-
-It is exact but for one approximation. The `sheet` run rule counts the fewest runs that cover their
-cards. This takes that number to be the most cards of one rank among them, and a rare table needs
-one run more.
+It scores all lines of play at once, one bit for each (see `lines.py`), and is exact.
 """
 
 from collections import defaultdict
 from functools import lru_cache, reduce
 from itertools import combinations
-from operator import or_
+from operator import and_, or_
 
 from scoring import shapes
 from scoring.cards import Card
@@ -27,7 +22,8 @@ POINT_BITS = 10
 CACHE_BYTES = 24_000_000
 # `Forecast.work` estimates running time. Each possible pair or run costs OVERHEAD, plus 1 for every
 # LINES_PER_WORK lines. The minimax pass costs as much as MINIMAX_AS_SETS more of them.
-OVERHEAD, LINES_PER_WORK, MINIMAX_AS_SETS = 8, 4000, 8
+# Covering n runs costs as much as n² / COVERING more.
+OVERHEAD, LINES_PER_WORK, MINIMAX_AS_SETS, COVERING = 8, 4000, 8, 12
 
 
 class Forecast:
@@ -59,6 +55,7 @@ class Forecast:
         groups = shapes.sequences(ranks)
         if self.runs is Runs.STRAIGHT:
             groups = [list(filter(shapes.is_in_one_row, group)) for group in groups]
+        sets = MINIMAX_AS_SETS + len(pairs) + sum(map(len, groups))
         in_longer: dict[Slots, Bits] = defaultdict(int)
         for group in sorted(filter(None, groups), key=lambda group: -group[0].bit_count()):
             counted = {}
@@ -70,9 +67,9 @@ class Forecast:
                     for shorter in _without_an_end(run, ranks):
                         in_longer[shorter] |= either
             needs_fewest = self.runs is Runs.SHEET and len(counted) > 2
-            for lines in _fewest(counted, ranks) if needs_fewest else counted.values():
+            sets += needs_fewest * len(counted) ** 2 // COVERING
+            for lines in _fewest(counted) if needs_fewest else counted.values():
                 _add(points, group[0].bit_count(), lines)
-        sets = MINIMAX_AS_SETS + len(pairs) + sum(map(len, groups))
         self.work += sets * (OVERHEAD + self.lines.count // LINES_PER_WORK)
         while points and not points[-1]:
             points.pop()
@@ -124,18 +121,47 @@ def _without_an_end(run: Slots, ranks: list[int]) -> list[Slots]:
     return [run ^ 1 << slots[0], run ^ 1 << slots[-1]]
 
 
-def _fewest(counted: dict[Slots, Bits], ranks: list[int]) -> list[Bits]:
-    """Item k has the lines on which more than k of these runs are needed to cover their cards."""
-    used: dict[int, dict[int, Bits]] = defaultdict(lambda: defaultdict(int))
-    for run, lines in counted.items():
-        for slot in shapes.places(run):
-            used[ranks[slot]][slot] |= lines
-    needed = [0] * max(map(len, used.values()))
-    for cards in used.values():
-        at_least = [0] * len(cards)
-        for lines in cards.values():
-            for count, before in enumerate(at_least):
-                at_least[count], lines = before | lines, before & lines
-        for count, lines in enumerate(at_least):
-            needed[count] |= lines
+def _fewest(counted: dict[Slots, Bits]) -> list[Bits]:
+    """Item k has the lines on which more than k of these runs are needed to cover their cards.
+
+    A breadth-first search for the smallest cover, on all lines at once. Each step takes a line's
+    first card that is still uncovered, and tries every run that holds it.
+    """
+    in_all = reduce(and_, counted)
+    runs_with = {
+        1 << slot: [(run, lines) for run, lines in counted.items() if run >> slot & 1]
+        for slot in shapes.places(reduce(or_, counted) ^ in_all)
+    }
+    if all(len(runs) == 1 for runs in runs_with.values()):
+        return list(counted.values())
+    # The cards with the fewest runs come first, since they branch least.
+    used = {
+        card: reduce(or_, (lines for _, lines in runs))
+        for card, runs in sorted(runs_with.items(), key=lambda item: len(item[1]))
+    }
+    needed: list[Bits] = []
+    unfinished = reduce(or_, counted.values())
+    unused = {card: unfinished ^ using for card, using in used.items()}
+    covers = {0: unfinished}  # By the cards dealt with so far, the lines that can get there.
+    while unfinished:
+        needed.append(unfinished)
+        wider: dict[Slots, Bits] = defaultdict(int)
+        for cover, lines in covers.items():
+            lines &= unfinished
+            for card, using in used.items():
+                if not lines:
+                    break
+                if not cover & card and (lacking := lines & using):
+                    lines ^= lacking
+                    for run, made in runs_with[card]:
+                        if both := lacking & made:
+                            wider[cover | run] |= both
+                cover |= card
+        covers = wider
+        for cover, lines in covers.items():
+            for card, free in unused.items():
+                if not cover & card and not (lines := lines & free):
+                    break
+            else:
+                unfinished ^= unfinished & lines
     return needed

@@ -7,14 +7,17 @@ latest being the highest, which says which of the cards in hand was played.
 """
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
+from operator import or_
 
 from scoring.play import ROLES, Role
 from scoring.position import HAND_SIZE, legal_answers
+from scoring.shapes import TOP_ROW
 from scoring.table import COLUMNS, SIZE
 
 Slots = int  # A bitset of slots.
 Bits = int  # A bitset of lines.
+ROWS_KEPT = 24  # Each takes 0.4 MB at the first turn.
 _FIRST_SLOT = {Role.DIRECTOR: 0, Role.DEFENDER: HAND_SIZE}
 
 
@@ -47,6 +50,7 @@ class Lines:
         for turn, count in enumerate(self.count_before[1:]):
             for slot, lines in self.played[turn].items():
                 self._in_column[slot][turn // 2] = _repeated(lines, count, self.count // count)
+        self._in_columns = lru_cache(ROWS_KEPT)(self._columns_of)
         self._answers: dict[tuple[int, Slots], list[Bits]] = {}
 
     def choices(self, turn: int) -> int:
@@ -68,11 +72,7 @@ class Lines:
         Going from left to right, a column begins a new group if it has one of the cards and none
         of those touches one in the column before. They are connected if that happens only once.
         """
-        rows = [[0] * COLUMNS, [0] * COLUMNS]
-        for slot in range(SIZE):
-            if cards >> slot & 1:
-                row = slot // HAND_SIZE
-                rows[row] = list(map(int.__or__, rows[row], self._in_column[slot]))
+        rows = self._in_columns(cards & TOP_ROW), self._in_columns(cards & ~TOP_ROW)
         begun = twice = former_top = former_bottom = 0
         for top, bottom in zip(*rows, strict=True):
             begins = (top | bottom) ^ (top & former_top | bottom & former_bottom)
@@ -80,6 +80,14 @@ class Lines:
             begun |= begins
             former_top, former_bottom = top, bottom
         return self.all ^ twice
+
+    def _columns_of(self, cards: Slots) -> list[Bits]:
+        """For each column, the lines that put one of these cards of one player there."""
+        if not cards:
+            return [0] * COLUMNS
+        last = cards.bit_length() - 1
+        own, others = self._in_column[last], cards ^ 1 << last
+        return list(map(or_, self._in_columns(others), own)) if others else own
 
 
 @cache

@@ -18,6 +18,11 @@ class Role(StrEnum):
     def other(self) -> "Role":
         return Role.DEFENDER if self is Role.DIRECTOR else Role.DIRECTOR
 
+    @property
+    def sign(self) -> int:
+        """Turns a rise in the Director's points into this player's gain."""
+        return 1 if self is Role.DIRECTOR else -1
+
 
 # Turns count from 0 here: even ones lead and odd ones answer.
 ROLES = tuple(Role.DIRECTOR if turn % 4 in (0, 3) else Role.DEFENDER for turn in range(SIZE))

@@ -86,3 +86,7 @@ class Position:
     @property
     def revoked_turns(self) -> list[int]:
         return [at for at, card in enumerate(self.played) if card not in self.before(at).legal]
+
+    @property
+    def turns_before_revoke(self) -> range:
+        return range(min(self.revoked_turns, default=self.turn))

@@ -6,8 +6,7 @@ from scoring import Runs, TableError, View, advise, parse_cards, parse_view, sha
 from scoring.cards import DECK
 from scoring.forecast import Forecast
 from scoring.position import Position
-from scoring.solver import Solver
-from tests.scoring.test_review import ROW_OF_TURN, legal, played_out
+from tests.scoring.test_review import ROW_OF_TURN, exhaustive, legal, played_out, table_of
 
 NINE = parse_cards("7H 7C AD 2S 4C 5H 9H JH JS")
 
@@ -29,27 +28,31 @@ def test_a_position_knows_the_legal_cards(seed):
 
 
 @pytest.mark.parametrize("runs", Runs)
-@pytest.mark.parametrize("turn", range(12))
-def test_the_forecast_agrees_with_the_solver(turn, runs):
+@pytest.mark.parametrize("turn", range(3, 12))
+def test_the_forecast_agrees_with_exhaustive_search(turn, runs):
     forecast = Forecast(turn, runs)
-    for seed in range(turn, turn + (1 if turn < 2 else 7)):
-        position = end_of(seed).before(turn)
-        solver = Solver(position, runs)
-        values = {card: solver.value(position.after(card)) for card in position.legal}
+    for seed in range(turn, turn + 7):
+        end = end_of(seed)
+        position, value = end.before(turn), exhaustive(table_of(end.played), runs)
+        values = {card: value((*position.played, card)) for card in position.legal}
         assert forecast.values(position) == values
 
 
-def test_the_forecast_misses_few_crowded_tables_under_sheet_and_never_overrates():
-    forecast, shortfalls = Forecast(11, Runs.SHEET), []
-    for seed in range(500):
-        cards = Random(seed).sample([card for card in DECK if card.rank <= 6], 12)
+@pytest.mark.parametrize("highest", [3, 4, 5, 6, 7])
+def test_the_forecast_counts_every_run_of_a_crowded_table(highest):
+    forecast = Forecast(11, Runs.SHEET)
+    for seed in range(400):
+        cards = Random(seed).sample([card for card in DECK if card.rank <= highest], 12)
         played = tuple(cards[at // 2 + 6 * row] for at, row in enumerate(ROW_OF_TURN))
         (value,) = forecast.values(
             Position(tuple(cards[:6]), tuple(cards[6:]), played[:11])
         ).values()
-        shortfalls.append(shapes.points([card.rank.value for card in cards], Runs.SHEET) - value)
-    assert min(shortfalls) == 0
-    assert sum(map(bool, shortfalls)) < 0.03 * len(shortfalls)
+        assert value == shapes.points([card.rank.value for card in cards], Runs.SHEET)
+
+
+def test_the_advice_is_right_where_runs_cross():
+    options = advise(parse_view("AD / KS / 10D / AH QH 9C 9H 10C JC QC 2H")).options
+    assert [(str(o.card), round(o.expected, 1)) for o in options] == [("AD", 24.6), ("KS", 18.9)]
 
 
 def test_every_view_of_a_legal_deal_is_advised_and_the_truth_is_never_ruled_out():

@@ -11,7 +11,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from scoring import Card, Runs, View
-from scoring.advice import MAX_SAMPLES, advise_incrementally
+from scoring.advice import MAX_SAMPLES, advice_from, sampled
 from scoring.incremental import Incremental
 from scoring.match_review import player_review
 from scoring.play import Role
@@ -133,7 +133,8 @@ def _choices(request: SearchRequest) -> Incremental[list[Choice]]:
     legal = known.position().legal
     if is_random or (len(legal) == 1 and request.purpose is Purpose.MOVE):
         return [Choice((Random(seed).choice(legal),))]
-    advice = yield from advise_incrementally(known, runs, seed, SAMPLES[request.strength])
+    samples = yield from sampled(known, runs, seed, SAMPLES[request.strength])
+    advice = advice_from(samples, known.role)
     return [Choice((option.card,), option.expected) for option in advice.options]
 
 
