@@ -40,9 +40,12 @@ class Position:
     @classmethod
     def of_table(cls, table: Table, start: tuple[int, int]) -> "Position":
         """The finished deal. Hands are in the order of play, however the table is turned."""
-        played = plays(table, start)
-        director, defender = (tuple(p.card for p in played if p.role is role) for role in Role)
-        return cls(director, defender, tuple(play.card for play in played))
+        return cls.of_plays(tuple(play.card for play in plays(table, start)))
+
+    @classmethod
+    def of_plays(cls, played: tuple[Card, ...]) -> "Position":
+        end = cls((), (), played)
+        return cls(end.played_by(Role.DIRECTOR), end.played_by(Role.DEFENDER), played)
 
     @property
     def turn(self) -> int:

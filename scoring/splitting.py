@@ -7,7 +7,7 @@ so far on more samples of the Defender's hidden cards, and the worse ones drop o
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from random import Random
 
 from scoring import shapes
@@ -69,6 +69,26 @@ def split_incrementally(
         Split(gift, *_shown_and_hidden(nine, gift), total / tried)
         for gift, total in totals.most_common()
     )
+
+
+def prospect(nine: Sequence[Card], gift: Gift) -> Gift:
+    """What a split plays for: a pair with a given card, else the longest run, else a kept pair.
+
+    At least one of its cards is kept. It is empty if the kept cards are in no pair or run.
+    """
+    kept = _without(nine, gift)
+    ranks = [card.rank.value for card in nine]
+    runs = [
+        tuple(nine[place] for place in shapes.in_rank_order(shape, ranks))
+        for group in shapes.sequences(ranks)
+        for shape in group
+    ]
+    runs.sort(key=lambda run: (-len(run), -len(_without(run, gift))))
+    across, within = (
+        [(one, other) for one, other in pairs if one.rank == other.rank]
+        for pairs in (product(kept, sorted(gift)), combinations(kept, 2))
+    )
+    return next((cards for cards in (*across, *runs, *within) if _without(cards, gift)), ())
 
 
 def _shown_and_hidden(nine: Sequence[Card], gift: Gift) -> tuple[Gift, Gift]:

@@ -35,3 +35,9 @@ def wait(monkeypatch):
         monkeypatch.setattr(clock, "now", lambda: later)
 
     return waited
+
+
+@pytest.fixture
+def few_samples(monkeypatch):
+    """Fewer guesses at the hidden cards early in a deal, where each takes long."""
+    monkeypatch.setattr("scoring.advice.WORK_BUDGET", 12_000)

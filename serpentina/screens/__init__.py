@@ -15,6 +15,8 @@ from serpentina.screens.live.following import follow
 from serpentina.screens.live.watched import record_watched
 from serpentina.screens.page.screen import HostContext, Screen, draw
 from serpentina.screens.practice.opponent import continue_search
+from serpentina.screens.review.deals import Reviewed
+from serpentina.screens.review.judge import continue_judging
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Exchange, Message, Tap, perform
 from serpentina.screens.taps.uploads import UploadResult, take_in
@@ -43,10 +45,16 @@ class Screens:
         screen = draw(self._database, device, context, exchange.route)
         if not screen.search or exchange.taps:  # A tap is answered before the app's move.
             return screen
-        if route := exchange.route:  # The search stores its move in the game on screen.
-            self.tap(device, route.message, route.fields)
-        continue_search(self._database, device, screen.search)
-        return self.draw(device, context)
+        if isinstance(screen.search, Reviewed):
+            try:
+                continue_judging(self._database, screen.search)
+            except StorageError:  # With the storage full, the rest of the screen still serves.
+                return screen._replace(search=None)
+        else:
+            if route := exchange.route:  # The search stores its move in the game on screen.
+                self.tap(device, route.message, route.fields)
+            continue_search(self._database, device, screen.search)
+        return draw(self._database, device, context, exchange.route)
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:
         """`fields` has the action's name under `do`, and its arguments."""

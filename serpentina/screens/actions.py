@@ -14,6 +14,8 @@ import serpentina.screens.match.recording
 import serpentina.screens.page.navigation
 import serpentina.screens.page.settings
 import serpentina.screens.practice.actions
+import serpentina.screens.practice.puzzles
+import serpentina.screens.practice.replay
 import serpentina.screens.review.actions  # noqa: F401
 from serpentina.screens.taps.registry import ACTIONS, run_action
 

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from scoring import Card, Runs
-from scoring.table import Cell
 from serpentina.storage import clock
 from serpentina.storage.editor import Editor
 from serpentina.storage.periods import Period
@@ -20,7 +19,7 @@ MESSAGES_REMEMBERED = 50_000  # A page repeats a message only until it hears tha
 
 Page = (
     Literal["play", "sheet", "deal", "review", "matches", "player", "bin", "rules", "phone"]
-    | Literal["settings"]
+    | Literal["settings", "first_cards", "puzzles"]
     | GamePage
 )
 SheetEdit = Literal["undo", "remove", "move", "insert", "restore"]
@@ -119,7 +118,6 @@ class DeviceState:
     told_up_to: tuple[str, str] | None = None  # Changes to this match after this revision are news.
     # When a backup was last made or put off, and the number of the last change by then.
     last_backup: tuple[datetime, int] | None = None
-    last_start: Cell | None = None  # The corner that was last named here.
     games: dict[str, Practice] = field(default_factory=dict)  # By their pages.
 
     @property

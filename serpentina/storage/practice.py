@@ -12,28 +12,21 @@ from scoring.combinations import Combination, combinations_among
 from scoring.match import Standing, director_of, standing
 from scoring.play import CORNERS, ROLES, Role, in_cells
 from scoring.position import Position
-from scoring.splitting import NINE
+from scoring.puzzles import Grade
+from scoring.reasons import Contrast
+from scoring.splitting import NINE, Gift
 from scoring.table import SIZE, Cell
 from scoring.view import PART
 from serpentina.storage.match import new_id
 
-GamePage = Literal["practice", "lesson", "retry"]
-ReviewPage = Literal["play", "deal", "review", "practice"]
-SPLIT = 0  # Its number among a deal's decisions. The plays count from 1.
+GamePage = Literal["practice", "lesson", "retry", "puzzle"]
+ReviewPage = Literal["play", "deal", "review", "practice", "rules", "puzzles", "player"]
 
 
 class Strength(StrEnum):
     EASY = auto()
     FAIR = auto()
     STRONG = auto()
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """Of a decision, by what its player could know."""
-
-    regret: float  # The points that the best choice was expected to be better by.
-    best: tuple[Card, ...]  # That card, or those three to give.
 
 
 @dataclass
@@ -46,7 +39,9 @@ class PracticeDeal:
     is_split: bool = False
     is_open: bool = False  # Nothing is hidden.
     played: tuple[Card, ...] = ()
-    judgements: dict[int, Judgement] = field(default_factory=dict)
+    laid_from: Cell | None = None  # The corner of a real deal's first card.
+    better_gift: Gift | None = None  # Once the split is judged. Empty if none was clearly better.
+    regret: float = 0  # The points that it was expected to be better by.
 
     @property
     def position(self) -> Position:
@@ -70,8 +65,8 @@ class PracticeDeal:
 
     @property
     def start(self) -> Cell:
-        """The player's row is the lower one."""
-        return CORNERS[2] if self.role is Role.DIRECTOR else CORNERS[0]
+        """In a deal of the app's, the player's row is the lower one."""
+        return self.laid_from or CORNERS[2 if self.role is Role.DIRECTOR else 0]
 
     @property
     def cells(self) -> tuple[Card | None, ...]:
@@ -104,12 +99,24 @@ class PracticeDeal:
 
 @dataclass(frozen=True)
 class Origin:
-    """The play that a retry begins at."""
+    """The play that a replay, a retry or a puzzle is about."""
 
     turn: int
     total: int  # As the deal really ended.
     best: int
     page: ReviewPage  # To go back to.
+    played: tuple[Card, ...] = ()  # The deal as it really went.
+    match: str | None = None
+    number: int = 1
+    role: Role | None = None  # The player's, if it was played against the app.
+
+
+@dataclass
+class Puzzle:
+    name: str
+    grade: Grade | None = None  # Without one, it is a mistake of `player`, or one in practice.
+    player: str = ""
+    has_missed: bool = False
 
 
 @dataclass
@@ -125,7 +132,14 @@ class Practice:
     wants_hint: bool = False
     hint: tuple[Card, ...] = ()  # A card, or three to give.
     expected: float = 0  # With the hint.
+    contrast: Contrast | None = None  # Explains the hint, or a puzzle's solution.
+    own_split: tuple[Gift, Gift] | None = None  # The piles that a hint has replaced.
     reviewing: Literal["deal", "match"] | None = None
+    is_replay: bool = False
+    puzzle: Puzzle | None = None
+    # Each game hands these on to the next: solved puzzles, and deals with mistakes still to solve.
+    solved: set[str] = field(default_factory=set)
+    earlier: list[tuple[Runs, PracticeDeal]] = field(default_factory=list)
 
     @property
     def deal(self) -> PracticeDeal:
@@ -146,10 +160,11 @@ class Practice:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with each of the player's decisions. The app's reply changes nothing."""
+        """Changes with each of the player's decisions. The app's reply, or a replay, does not."""
         deal = self.deal
         has_split = deal.is_split and deal.role is Role.DIRECTOR
-        decided = self.id, len(self.deals), has_split, deal.position.played_by(deal.role), self.step
+        made = None if self.is_replay else (has_split, deal.position.played_by(deal.role))
+        decided = self.id, len(self.deals), made, self.step
         return sha256(repr(decided).encode()).hexdigest()[:12]
 
     @property
@@ -165,7 +180,8 @@ class Practice:
 
     def take_back(self) -> None:
         turn, deal = self.last_own_turn, self.deal
-        deal.played, deal.is_split, deal.judgements = deal.played[: turn or 0], turn is not None, {}
+        deal.played, deal.is_split = deal.played[: turn or 0], turn is not None
+        deal.better_gift = None
         self.move_on()
 
     def deal_next(self, first_role: Role) -> None:
@@ -177,3 +193,4 @@ class Practice:
 
     def move_on(self) -> None:
         self.refused, self.wants_hint, self.hint, self.reviewing = None, False, (), None
+        self.contrast = None

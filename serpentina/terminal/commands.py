@@ -169,8 +169,8 @@ def review(
 
     def report(given: Input) -> Report:
         if not given.is_photo:
-            table, cell = scoring.parse_table(given.text), (start or Start.TOP_LEFT).cell
-            return ReviewReport(table, scoring.review(table, runs, cell))
+            table, cell = scoring.parse_table(given.text), start.cell if start else None
+            return ReviewReport.of(table, runs, cell)
         if not start:
             raise InputError(CommandProblem.START_MISSING, corners=", ".join(Start))
         from serpentina.terminal.photos import find_table
@@ -209,7 +209,7 @@ def advise(
     """Rank the legal cards, as in "8S 8D / JD 2C 8H / 3S 4C / 5H 5C 2D"."""
 
     def report(given: Input) -> Report:
-        return AdviceReport(scoring.advise(scoring.parse_view(given.text), runs, seed))
+        return AdviceReport.of(scoring.parse_view(given.text), runs, seed)
 
     report_each(list(map(Input, join_unquoted(positions))), report, Words(language), as_json)
 

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from scoring import Card, Runs
 from scoring.errors import InputError
+from scoring.reasons import Reason
 from scoring.table import CELLS, COLUMNS, Cell
 from serpentina.terminal.reports import (
     AdviceReport,
@@ -21,6 +22,7 @@ from serpentina.terminal.reports import (
     WatchReport,
 )
 from serpentina.words import Words
+from serpentina.words.reasons import verdict_on, why, why_any
 
 WARNING = "bold magenta"  # Yellow cannot be read on a light terminal.
 
@@ -86,8 +88,8 @@ def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
     review, photo = report.review, report.photo
     yield _board(report.table.cards, photo.unsure if photo else ())
     yield from _warnings(photo.warnings if photo else ())
-    if report.start:
-        yield Text(words("terminal.first_card", card=report.table[report.start].pretty))
+    first = "terminal.first_card" if report.is_start_named else "terminal.first_card_assumed"
+    yield Text(words(first, card=report.end.played[0].pretty))
     yield Text(words("review.headline", total=review.total, par=review.par), "bold")
     yield Text(words("review.assumes"), "dim")
     for revoke in review.revokes:
@@ -95,13 +97,11 @@ def _review(report: ReviewReport, words: Words) -> Iterator[RenderableType]:
         held = ", ".join(play.card.pretty for play in revoke.could_have_followed)
         name = words(f"role.{revoke.answer.role}")
         yield Text("! " + words("review.revoke", name=name, held=held, **facts), WARNING)
-    for turn in review.turning_points:
-        name = words(f"role.{turn.play.role}")
-        lost = words(f"review.lost_as_{turn.play.role}", name=name, count=turn.gain)
-        better = f"{words('review.better')} {turn.best.pretty}"
-        yield Text(f"{turn.play.number:>2}. {lost} {turn.play.card.pretty}. {better}.")
-        reach = words("review.within_reach", before=turn.before, after=turn.after)
-        yield Text(f"    {reach}", "dim")
+    for judged in report.judgements:
+        turn, name = judged.turn, words(f"role.{judged.role}")
+        play = words("review.play", number=turn + 1, name=name, card=report.end.played[turn].pretty)
+        yield Text(f"\n{play}. {verdict_on(words, judged)}")
+        yield from _explained(report.reason(judged), words)
     if review.revokes:
         yield Text(words("review.stops", number=review.revokes[0].answer.number))
     yield Text("\n" + words("review.best_table"))
@@ -126,19 +126,35 @@ def _advice(report: AdviceReport, words: Words) -> Iterator[RenderableType]:
     for option in advice.options:
         table.add_row(_card(option.card, 3), f"{option.expected:4.1f}")
     yield table
+    if contrast := report.contrast:
+        yield from _explained(contrast.explained(report.view, report.runs), words, contrast.guess)
+    else:
+        yield Text(why_any(words, report.view))
+
+
+def _explained(
+    reason: Reason, words: Words, guess: Sequence[Card] = ()
+) -> Iterator[RenderableType]:
+    yield Text(why(words, reason, guess))
+    endings = Table.grid(padding=(0, 4))
+    endings.add_row(*(f" {one.card.pretty} → {words.points(one.points)}" for one in reason.endings))
+    endings.add_row(*(_board(one.cells, padding=0) for one in reason.endings))
+    yield endings
 
 
 def _warnings(warnings: Iterable[str]) -> Iterator[RenderableType]:
     return (Text(f"! {warning}", WARNING) for warning in warnings)
 
 
-def _board(cards: Sequence[Card | None], unsure: Sequence[Cell] = ()) -> RenderableType:
+def _board(
+    cards: Sequence[Card | None], unsure: Sequence[Cell] = (), padding: int = 1
+) -> RenderableType:
     cells = [
         Text.assemble(_card(card, 3), ("?", WARNING) if cell in unsure else " ")
         for cell, card in zip(CELLS, cards, strict=True)
     ]
     rows = Text(" ").join(cells[:COLUMNS]), Text(" ").join(cells[COLUMNS:])
-    return Padding(Text("\n").join(rows), (1, 1), expand=False)
+    return Padding(Text("\n").join(rows), (padding, 1), expand=False)
 
 
 def _card(card: Card | None, width: int = 0) -> Text:

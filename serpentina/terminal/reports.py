@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scoring import Advice, Card, Review, Runs, Score, Split, Table, review, score
+from scoring import Advice, Card, Review, Runs, Score, Split, Table, View, review, score
+from scoring.advice import Sample, advice_from, sampled
 from scoring.errors import InputError
+from scoring.incremental import run_to_end
+from scoring.judging import Judgement, Verdict, judge
+from scoring.position import Position
+from scoring.reasons import Contrast, Reason, of_advice
 from scoring.table import CELLS, COLUMNS, Cell
 from serpentina.terminal.errors import CommandProblem
 from serpentina.terminal.start import Start
@@ -112,9 +117,27 @@ class CardsReport:
 class ReviewReport:
     table: Table
     review: Review
+    judgements: tuple[Judgement, ...]
+    runs: Runs
+    start: Cell
+    is_start_named: bool
     photo: ScoreReport | None = None  # What was read, if the table came from a photo.
-    start: Cell | None = None  # The cell that `--start` meant in that photo.
     is_complete = True
+
+    @classmethod
+    def of(
+        cls, table: Table, runs: Runs, named: Cell | None, photo: ScoreReport | None = None
+    ) -> ReviewReport:
+        start = named or Start.TOP_LEFT.cell
+        judgements = run_to_end(judge(Position.of_table(table, start), runs))
+        return cls(table, review(table, runs, start), judgements, runs, start, bool(named), photo)
+
+    @property
+    def end(self) -> Position:
+        return Position.of_table(self.table, self.start)
+
+    def reason(self, judged: Judgement) -> Reason:
+        return judged.explained(self.end, self.runs, start=self.start)
 
     @classmethod
     def of_reading(cls, reading: Reading, start: Start, runs: Runs, words: Words) -> ReviewReport:
@@ -123,9 +146,10 @@ class ReviewReport:
             raise InputError(CommandProblem.CARD_MISSING, row=row + 1, column=column + 1)
         outlines = {at: seen.corners for at, seen in zip(CELLS, reading.cells, strict=True) if seen}
         cell, photo = start.cell_in_photo(outlines), ScoreReport.of_reading(reading, runs, words)
-        return cls(table, review(table, runs, cell), photo, cell)
+        return cls.of(table, runs, cell, photo)
 
     def as_json(self) -> Json:
+        mistakes = [one.turn + 1 for one in self.judgements if one.verdict is Verdict.MISTAKE]
         result: Json = {
             "total": self.review.total,
             "par": self.review.par,
@@ -137,6 +161,7 @@ class ReviewReport:
                     "best": str(turn.best),
                     "before": turn.before,
                     "after": turn.after,
+                    "mistake": turn.play.number in mistakes,
                 }
                 for turn in self.review.turning_points
             ],
@@ -169,8 +194,23 @@ class SplitReport:
 
 @dataclass(frozen=True)
 class AdviceReport:
-    advice: Advice
+    view: View
+    runs: Runs
+    samples: list[Sample]
     is_complete = True
+
+    @classmethod
+    def of(cls, view: View, runs: Runs, seed: int) -> AdviceReport:
+        view.check()
+        return cls(view, runs, run_to_end(sampled(view, runs, seed)))
+
+    @property
+    def advice(self) -> Advice:
+        return advice_from(self.samples, self.view.role)
+
+    @property
+    def contrast(self) -> Contrast | None:
+        return of_advice(self.view, self.samples, self.runs)
 
     def as_json(self) -> Json:
         return {

@@ -169,8 +169,6 @@ def test_the_review_and_the_referee(join, locale, headline, complaint):
     def review_from(corner):
         expect(ana["[data-do=show_review]"]).to_be_in_viewport(ratio=1)
         ana.tap(ana["[data-do=show_review]"])
-        if ana["[data-do=choose_corner]"].count():
-            ana.tap(ana["[data-do=choose_corner]"])
         ana.tap(ana.cell(corner))
 
     ana.start_match()
@@ -178,9 +176,7 @@ def test_the_review_and_the_referee(join, locale, headline, complaint):
     review_from(0)
     expect(ana[".par"]).to_have_text(headline)
     expect(ana[".pinned .snake"]).to_be_visible()
-    ana.tap(ana[".turns .line"].first)
-    for marked in (".played", ".better"):
-        expect(ana[f".pinned {marked}"]).to_have_count(1)
+    expect(ana[".judged"].first.locator(".ending")).to_have_count(2)
     expect(ana[".best .card"]).to_have_count(12)
     assert ana.fits_the_screen()
     ana.tap(ana[".record"])

@@ -45,10 +45,10 @@ def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
     for _ in range(6):
         expect(ana[".playable:focus"]).to_be_visible()
         ana.press("Enter")
-    expect(ana.focused).to_have_text("Review")
+    expect(ana.focused).to_have_text("Next deal")
 
 
-def test_sideways_a_game_can_be_begun_and_a_tapped_line_brings_its_board(join):
+def test_sideways_a_game_can_be_begun_and_a_replay_returns_to_its_line(join):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.tap("Learn")
     ana.tap("Play against the app")
@@ -57,8 +57,9 @@ def test_sideways_a_game_can_be_begun_and_a_tapped_line_brings_its_board(join):
     ana.tap(ana["nav [data-page=play]"])
     ana.photograph()
     ana.tap("Review")
-    if ana["[data-do=set_start]"].count():
-        ana.tap(ana["[data-do=set_start]"].first)
-    ana.tap(ana[".turn .line"].last)
-    for mark in ("played", "better"):
-        expect(ana[f".board .{mark}"]).to_be_in_viewport(ratio=0.9)
+    ana.tap(ana["[data-do=set_start]"].first)
+    ana.tap(ana[".judged"].last)
+    for part in (".with-snake .played", ".says", "[data-do=take_over]"):
+        expect(ana[part]).to_be_in_viewport(ratio=0.9)
+    ana.tap("Back to the review")
+    expect(ana[".judged"].last).to_be_in_viewport(ratio=0.5)

@@ -5,6 +5,10 @@ from itertools import groupby
 from typing import Any, get_args
 
 from serpentina.screens.history.trend import trend_chart
+from serpentina.screens.practice.puzzles import unsolved
+from serpentina.screens.review import deals as reviews
+from serpentina.screens.review.judge import Judge
+from serpentina.screens.review.progress import Progress
 from serpentina.screens.taps.device import Device
 from serpentina.storage import listings, players, renaming, rivalries, standings
 from serpentina.storage.deal import Deal
@@ -41,11 +45,15 @@ def overview_facts(device: Device, calendar: Calendar) -> dict[str, Any]:
     }
 
 
-def player_page(device: Device, name: str, calendar: Calendar) -> tuple[str, dict[str, Any]]:
+def player_page(
+    device: Device, name: str, calendar: Calendar, judge: Judge
+) -> tuple[str, dict[str, Any]]:
     """The pair's page, if an opponent is chosen and they have met."""
     connection, state = device.connection, device.state
     if not (rivalry := state.opponent and rivalries.between(connection, (name, state.opponent))):
-        return "player", _player_facts(device, name)
+        deals = reviews.of_player(connection, name, calendar)
+        coaching = {"progress": Progress(deals, judge), "due": unsolved(state, deals, judge)}
+        return "player", _player_facts(device, name) | coaching
     most = FEW + (state.listed_pages - 1) * MATCHES_PER_PAGE
     return "rivalry", {
         "rivalry": rivalry,

@@ -1,5 +1,6 @@
 """Moving between screens. None of this changes a match."""
 
+from serpentina.screens.practice import replay
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Tap
 from serpentina.screens.taps.preconditions import Target
@@ -69,9 +70,12 @@ def back(device: Device) -> None:
         editor.select(None)
     elif state.game and state.game.reviewing:
         state.game.reviewing = None
-    elif state.game and (origin := state.game.origin):
-        del state.games[state.page]
-        state.page = origin.page
+    elif state.game and state.game.origin:
+        replay.leave(state, state.game, state.game.origin)
+    elif state.game or state.page == "puzzles":
+        go(device, "rules")
+    elif state.page == "first_cards":
+        state.page = "review"
     elif state.page == "deal" or (state.page == "review" and state.viewed):
         state.page = "sheet"
     elif state.page == "phone":

@@ -17,11 +17,13 @@ from serpentina.screens.page.navigation import apply_route, can_go_back
 from serpentina.screens.page.notices import is_backup_due, notices_for
 from serpentina.screens.page.qr import qr_code
 from serpentina.screens.page.templates import rendered
-from serpentina.screens.practice import rules
+from serpentina.screens.practice import puzzles, rules
 from serpentina.screens.practice.opponent import SearchRequest, pending_search
-from serpentina.screens.practice.view import GameView
+from serpentina.screens.practice.page import game_page
 from serpentina.screens.review import deals as reviews
-from serpentina.screens.review.view import DealReview, MatchReview
+from serpentina.screens.review.deals import Reviewed
+from serpentina.screens.review.judge import Judge
+from serpentina.screens.review.view import DealReview, match_page
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Tap
 from serpentina.storage import listings, matches, players
@@ -53,7 +55,7 @@ class Screen(NamedTuple):
     can_go_back: bool = False
     is_at_rest: bool = True  # No deal is open, and nothing is being typed.
     problem: Problem | None = None  # If that is all that it shows.
-    search: SearchRequest | None = None  # For the app's move or a hint, which the screen awaits.
+    search: SearchRequest | Reviewed | None = None  # A move, a hint or a judgement that it awaits.
 
     def for_page(self, shown: str = "") -> dict[str, Any]:
         digest = sha256(self.html.encode()).hexdigest()[:16]
@@ -87,7 +89,8 @@ def draw(
 
 def _screen(device: Device, context: HostContext, words: Words) -> Screen:
     state, match, draft = device.state, device.match_on_screen(), device.draft_on_screen()
-    page, facts = _page(device, match, draft, context, words)
+    judge = Judge(device.connection)
+    page, facts = _page(device, match, draft, context, words, judge)
     version = ScreenVersion(
         match=match.id if match else None,
         match_revision=matches.revision(device.connection, match.id) if match else "",
@@ -110,22 +113,22 @@ def _screen(device: Device, context: HostContext, words: Words) -> Screen:
         **{"game": None, **facts},
     )
     is_at_rest = not (draft or state.dialog or (state.game and not state.game.is_over))
-    search = pending_search(state)
+    search = pending_search(state) or next(iter(judge.awaited), None)
     return Screen(html, words.language, can_go_back(device, draft), is_at_rest, search=search)
 
 
 def _page(
-    device: Device, match: Match | None, draft: Draft | None, context: HostContext, words: Words
+    device: Device,
+    match: Match | None,
+    draft: Draft | None,
+    context: HostContext,
+    words: Words,
+    judge: Judge,
 ) -> tuple[str, dict[str, Any]]:
     state, connection = device.state, device.connection
     reviewed = reviews.on_screen(device, match, draft)
     if state.game:
-        game = GameView(state.game, state.page == "lesson", words)
-        if state.game.reviewing == "match":
-            return "match_review", {"game": game, "review": MatchReview(reviewed, game.names)}
-        if state.game.reviewing:
-            return "game_review", {"game": game, "review": DealReview(reviewed[0])}
-        return "game", {"game": game}
+        return game_page(device, reviewed, judge, words)
     if draft:
         view = DealView(device, draft, match)
         if draft.deal.is_refused and view.photo:
@@ -133,23 +136,25 @@ def _page(
             return "rescue", {"view": view, "layouts": layouts, "cause": rescue.cause(draft)}
         facts: dict[str, Any] = {"view": view, "next_buttons": choices.next_buttons(view)}
         if view.editor.reviewing and view.table:
-            review = DealReview(reviewed[0], view.unsure) if reviewed else None
+            review = DealReview(reviewed[0], judge, view.unsure) if reviewed else None
             return "review", facts | {"review": review}
         others = choices.other_buttons(view, len(match.deals) if match else 0)
         return "deal", facts | {"other_buttons": others}
     if state.page == "player" and (name := players.known_as(connection, state.player or "")):
-        return history.player_page(device, name, Calendar(context.timezone))
+        return history.player_page(device, name, Calendar(context.timezone), judge)
     match state.page:
         case "sheet" if match:
             return "sheet", sheet.sheet_facts(device, match)
-        case "review" if match:
-            return "match_review", {"review": MatchReview(reviewed, match.names, match)}
+        case "review" | "first_cards" if match:
+            return match_page(match, reviewed, judge, state.page == "first_cards")
+        case "puzzles":
+            return "puzzles", puzzles.page_facts(device, Calendar(context.timezone), judge)
         case "matches" | "player":
             return "matches", history.overview_facts(device, Calendar(context.timezone))
         case "bin":
             return "bin", bin.bin_facts(device)
         case "rules":
-            return "rules", rules.rules_facts()
+            return "rules", rules.rules_facts() | puzzles.daily(state, Calendar(context.timezone))
         case "settings":
             return "settings", {
                 "context": context,

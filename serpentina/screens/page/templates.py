@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from datetime import datetime, tzinfo
+from functools import partial
 from typing import Any
 
 from babel.dates import format_date, format_time
@@ -16,10 +17,13 @@ from scoring.notation import WORKED_EXAMPLE
 from scoring.play import CORNERS, Role
 from scoring.table import CELLS
 from serpentina.rounding import to_one_decimal
+from serpentina.screens.deal.count import counted
+from serpentina.screens.practice import lesson
 from serpentina.screens.practice.snake import snake_of
 from serpentina.storage.periods import Calendar
 from serpentina.storage.practice import Strength
 from serpentina.words import Language, Words
+from serpentina.words.reasons import verdict_on, why, why_split
 
 TEMPLATES = Environment(
     loader=PackageLoader("serpentina.screens"),
@@ -39,6 +43,8 @@ TEMPLATES.globals.update(
     RANKS=list(Rank),
     RUN_RULES=list(Runs),
     SUITS=[Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS],
+    LESSON_STEPS=len(lesson.STEPS),
+    counted=counted,
     director_of=director_of,
     player_in=player_in,
     snake_of=snake_of,
@@ -59,6 +65,8 @@ def rendered(template: str, words: Words, timezone: tzinfo | None = None, **fact
         return "–" if value is None else format_decimal(to_one_decimal(value), "0.0", locale)
 
     helpers = {"w": words, "day": day, "hour": hour, "mean": mean, "calendar": calendar}
+    helpers["month"] = partial(format_date, locale=locale)
+    helpers |= {say.__name__: partial(say, words) for say in (why, why_split, verdict_on)}
     return TEMPLATES.get_template(f"{template}.html").render(helpers | facts)
 
 

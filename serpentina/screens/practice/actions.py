@@ -1,11 +1,11 @@
-"""Playing against the app: the lesson, practice, and a play tried again."""
+"""Playing against the app: the lesson and practice, and the taps that every game shares."""
 
 from typing import Literal
 
 from scoring import Card, Rank, Suit
 from scoring.play import Role
 from serpentina.screens.page.navigation import go
-from serpentina.screens.practice import lesson
+from serpentina.screens.practice import lesson, puzzles
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
@@ -13,10 +13,8 @@ from serpentina.storage.practice import Practice, Strength
 
 
 @action(Target.NOTHING)
-def learn(device: Device) -> None:
-    """Goes on with a lesson that was left half way."""
-    begun = device.state.games.get("lesson")
-    if not begun or begun.is_over:
+def learn(device: Device, anew: bool = False) -> None:
+    if anew or "lesson" not in device.state.games:
         device.state.games["lesson"] = lesson.new_lesson()
     go(device, "lesson")
 
@@ -37,9 +35,9 @@ def lesson_back(device: Device) -> None:
 def practise(
     device: Device, length: Literal["deal", "match"], role: Role, strength: Strength
 ) -> None:
-    game = device.state.games["practice"] = Practice(
-        [], device.house_rule, strength, length == "match"
-    )
+    game = Practice([], device.house_rule, strength, length == "match")
+    game.earlier = puzzles.practice_to_keep(device)
+    device.state.games["practice"] = game
     game.deal_next(role)
     go(device, "practice")
 
@@ -51,8 +49,10 @@ def take_card(device: Device, rank: Rank, suit: Suit) -> None:
     deal = game.deal
     if device.state.page == "lesson":
         lesson.take(game, card)
-    elif not deal.is_players_turn:
+    elif not deal.is_players_turn or game.is_replay:
         return
+    elif game.puzzle:
+        puzzles.attempt(game, card)
     elif not deal.is_split and card in deal.nine:
         deal.sort(card)
         game.move_on()  # Cancels a pending hint, which would replace the player's piles.
@@ -65,8 +65,9 @@ def take_card(device: Device, rank: Rank, suit: Suit) -> None:
 
 @action(Target.GAME)
 def lay_split(device: Device) -> None:
-    device.game.deal.is_split = device.game.deal.is_sorted
-    device.game.move_on()
+    game = device.game
+    game.deal.is_split, game.own_split = game.deal.is_sorted, None
+    game.move_on()
 
 
 @action(Target.GAME)
@@ -78,8 +79,12 @@ def ask_hint(device: Device) -> None:
 
 @action(Target.GAME)
 def take_back(device: Device) -> None:
-    if device.game.can_take_back:
-        device.game.take_back()
+    game = device.game
+    if game.own_split:
+        (game.deal.give, game.deal.show), game.own_split = game.own_split, None
+        game.move_on()
+    elif game.can_take_back:
+        game.take_back()
 
 
 @action(Target.GAME)

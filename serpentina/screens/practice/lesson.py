@@ -4,7 +4,10 @@ from typing import Literal, NamedTuple
 
 from scoring import Card, parse_cards
 from scoring.play import Role
+from serpentina.screens.practice.view import GameView
 from serpentina.storage.practice import Practice, PracticeDeal
+from serpentina.words import Words
+from serpentina.words.reasons import listed
 
 PLAYS = parse_cards("7H 7C KD AD 2S 9S 4C 9H 5H 3D JS JH")
 GIVE, THEIRS = parse_cards("4C 7C JS"), parse_cards("KD 9S 3D")
@@ -85,3 +88,22 @@ def take(game: Practice, card: Card) -> None:
         deal.sort(card)
     if asks == "card" or deal.is_sorted or (asks == "give" and {*deal.give} == {*GIVE}):
         advance(game)
+
+
+class LessonView(GameView):
+    kind = "lesson"
+
+    def __init__(self, game: Practice, words: Words) -> None:
+        super().__init__(game, words)
+        self.step, self.is_last_step = STEPS[game.step], game.step == len(STEPS) - 1
+        self.progress, self.can_tap = f"{game.step + 1}/{len(STEPS)}", bool(self.step.asks)
+        self.suggested = () if self.step.asks == "show" else wanted(game)
+        if lit := parse_cards(self.step.lit):
+            self.marks = {card: "glowing" if card in lit else "dimmed" for card in PLAYS}
+
+    def _sentence(self) -> str:
+        game, asks = self.practice, self.step.asks
+        if game.refused and asks:
+            cards = {"card": game.refused.pretty, "wanted": listed(wanted(game))}
+            return self._words(f"lesson.refused_{asks}", **cards)
+        return self._words(f"lesson.{self.step.sentence}", count=self.points)

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from scoring import Card, parse_cards
+from scoring import Card
+from scoring.match import REGULAR_DEALS
 from scoring.match_review import player_in
 from scoring.play import Role
+from scoring.reasons import Reason
 from scoring.view import PART
-from serpentina.screens.practice import lesson
 from serpentina.storage.practice import Practice
 from serpentina.words import Words
+from serpentina.words.reasons import why, why_any, why_split
 
 
 class HandCard(NamedTuple):
@@ -19,36 +21,44 @@ class HandCard(NamedTuple):
 
 
 class GameView:
-    def __init__(self, game: Practice, is_lesson: bool, words: Words) -> None:
+    """Its subclasses put a lesson, a replay or a puzzle on the same screen."""
+
+    kind = "practice"
+
+    def __init__(self, game: Practice, words: Words) -> None:
         self.practice, self.deal, self._words = game, game.deal, words
-        self.step = lesson.STEPS[game.step] if is_lesson else None
-        self.progress = game.step + 1, len(lesson.STEPS)
-        self.is_last_step = is_lesson and game.step == len(lesson.STEPS) - 1
         self.number, self.standing = len(game.deals), game.standing
         you, app = words("game.you"), words("game.app")
         self.names = (app, you) if game.seat else (you, app)
         self.name_of = {role: self.names[player_in(self.number, role)] for role in Role}
+        self.left = self.deal.role  # In the header.
+        self.progress = words(f"game.{game.strength}")
+        if game.is_match:
+            self.progress = f"{self.number}/{self.standing.length}"
         self.points = self.deal.points(game.runs)
         self.combinations = sorted(  # The newest first, since the hand may hide the list's end.
             self.deal.combinations(game.runs),
             key=lambda found: -max(map(self.deal.played.index, found.cards)),
         )
         self.is_splitting = not self.deal.is_split and self.deal.role is Role.DIRECTOR
-        self.can_tap = bool(self.step.asks) if self.step else self.deal.is_players_turn
-        self.lit = parse_cards(self.step.lit) if self.step else ()
+        self.can_tap = self.deal.is_players_turn
+        self.suggested = () if self.is_splitting else game.hint
+        self.marks: dict[Card, str] = {}  # Classes for cards on the board.
+        self.reason: Reason | None = None
+        self.guess = game.contrast.guess if game.contrast else ()
+        if game.contrast:
+            turn = game.origin.turn if game.origin and game.puzzle else len(self.deal.played)
+            self.reason = game.contrast.explained(self.deal.view(turn), game.runs, self.deal.start)
 
     @property
     def hand(self) -> list[HandCard]:
-        deal, game = self.deal, self.practice
-        position = deal.position
+        deal, position = self.deal, self.deal.position
         if self.is_splitting:
             cards = playable = deal.nine
         else:
             cards = tuple(sorted(position.hand(deal.role), key=lambda c: (c in deal.hidden, c)))
             playable = position.legal
-        suggested = () if self.is_splitting else game.hint
-        if self.step and self.step.asks != "show":
-            suggested = lesson.wanted(game)
+        suggested = self.suggested
         return [
             HandCard(card, self._pile(card), self.can_tap and card in playable, card in suggested)
             for card in cards
@@ -67,16 +77,24 @@ class GameView:
 
     @property
     def sentence(self) -> str:
-        game, deal, say = self.practice, self.deal, self._words
-        lead = deal.position.lead
-        if game.refused and lead and game.refused not in deal.position.legal:
+        card, position, say = self.practice.refused, self.deal.position, self._words
+        if card and (lead := position.lead) and card not in position.legal:
             suit, rank = say(f"suit.{lead.suit}"), say(f"rank.{lead.rank}")
-            return say(
-                "game.must_follow", card=game.refused.pretty, lead=lead.pretty, suit=suit, rank=rank
-            )
-        if self.step:
-            nudge = f" {say('lesson.marked')}" if game.refused and self.step.asks != "show" else ""
-            return say(f"lesson.{self.step.sentence}", count=self.points) + nudge
+            return say("game.must_follow", card=card.pretty, lead=lead.pretty, suit=suit, rank=rank)
+        return self._sentence()
+
+    @property
+    def explanation(self) -> str:
+        """The sentence from the cards that goes with a hint or a solution."""
+        game, deal, words = self.practice, self.deal, self._words
+        if self.reason:
+            return why(words, self.reason, self.guess)
+        if game.hint and self.is_splitting:
+            return why_split(words, deal.nine, game.hint)
+        return why_any(words, deal.view(len(deal.played))) if game.hint else ""
+
+    def _sentence(self) -> str:
+        game, deal, say = self.practice, self.deal, self._words
         if deal.is_over:
             return self._ending()
         if game.wants_hint or not deal.is_players_turn:
@@ -89,8 +107,6 @@ class GameView:
             )
         if game.hint:
             return say("game.card_hint", card=game.hint[0].pretty, count=round(game.expected))
-        if game.origin and len(deal.played) == game.origin.turn:
-            return f"{say(f'game.retry_as_{deal.role}')} {self._task()}"
         return self._task()
 
     def _task(self) -> str:
@@ -103,10 +119,10 @@ class GameView:
     def _ending(self) -> str:
         game, say = self.practice, self._words
         said = say(f"game.scored_as_{self.deal.role}", count=self.points)
-        if origin := game.origin:
-            return f"{said} {say('game.compared', total=origin.total, best=origin.best)}"
         if game.is_match and (winner := self.standing.winner) is not None:
             return f"{said} {say('game.won' if winner == game.seat else 'game.lost')}"
+        if game.is_match and self.number >= REGULAR_DEALS and self.number % 2 == 0:
+            return f"{said} {say('match.tied', count=self.number)}"
         return said
 
     def _pile(self, card: Card) -> str:

@@ -1,23 +1,20 @@
-"""Opening reviews, naming the corner where play began, and trying a play again."""
+"""Opening reviews, and naming what they need: the suits, and the card that was played first."""
 
 from dataclasses import replace
-from typing import cast
 
 from scoring import Card, Suit
 from scoring.errors import InputError
-from scoring.play import CORNERS, ROLES
+from scoring.play import CORNERS
 from scoring.table import CELLS, Cell
-from scoring.view import PART
 from serpentina.screens.deal.entering import Place
 from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.match.recording import open_deal
-from serpentina.screens.review import deals as reviews
-from serpentina.screens.review.deals import Reviewed
+from serpentina.screens.review.deals import to_ask
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
 from serpentina.storage import matches
-from serpentina.storage.practice import Origin, Practice, PracticeDeal, ReviewPage
+from serpentina.storage.match import Match
 
 
 @action(Target.DRAFT)
@@ -57,43 +54,36 @@ def choose_corner(device: Device) -> None:
 def set_start(device: Device, cell: Place) -> None:
     """A recorded deal keeps its corner at once, since no score depends on it."""
     with device.editing() as (editor, draft):
-        draft.deal, editor.choosing_corner = replace(draft.deal, start=_corner(device, cell)), False
+        draft.deal, editor.choosing_corner = replace(draft.deal, start=_corner(cell)), False
     if draft.is_correction and (number := device.target.number_of(draft.deal.id)):
-        set_start_of(device, number, cell)
+        _keep_start(device, number, _corner(cell))
 
 
-@action(Target.SHEET)
-def set_start_of(device: Device, number: int, cell: Place) -> None:
+@action(Target.MATCH)
+def set_start_of(device: Device, deal: str, table: str, cell: Place, known: str = "") -> None:
+    """`table` and the `known` first card are as they were shown. A tap on that card unsays it."""
     match = device.target
-    deal = replace(match.deal(number), start=_corner(device, cell))
-    matches.save(device.connection, match.with_deal_replaced(number, deal))
+    number, found = match.number_of(deal), match.find(deal)
+    if not (number and found and found.table) or str(found.table) != table:
+        raise InputError(ScreenProblem.MATCH_CHANGED)
+    start = None if str(found.cards[cell]) == known else _corner(cell)
+    first_card = str(found.table[found.start]) if found.start else ""
+    if first_card != known and found.start != start:  # Another phone has said otherwise.
+        raise InputError(ScreenProblem.MATCH_CHANGED)
+    match = _keep_start(device, number, start)
+    if device.state.page in ("review", "first_cards"):
+        device.state.page = "first_cards" if to_ask(match) else "review"
 
 
-def _corner(device: Device, cell: int) -> Cell:
+def _keep_start(device: Device, number: int, start: Cell | None) -> Match:
+    match = device.target
+    changed = match.with_deal_replaced(number, replace(match.deal(number), start=start))
+    if changed != match:
+        matches.save(device.connection, changed)
+    return changed
+
+
+def _corner(cell: int) -> Cell:
     if CELLS[cell] not in CORNERS:
         raise InputError(ScreenProblem.BOARD_CHANGED)
-    device.state.last_start = CELLS[cell]
     return CELLS[cell]
-
-
-@action(Target.NOTHING)
-def try_again(device: Device, deal: str, play: int) -> None:
-    """`deal` names one of the reviewed deals on screen by its plays."""
-    shown = reviews.on_screen(device, device.match_on_screen(), device.draft_on_screen())
-    if not (chosen := next((one for one in shown if one.name == deal), None)):
-        raise InputError(ScreenProblem.BOARD_CHANGED)
-    state = device.state
-    (point,) = (turn for turn in chosen.review.turning_points if turn.play.number == play)
-    origin = Origin(play - 1, chosen.review.total, point.before, cast(ReviewPage, state.page))
-    state.games["retry"] = Practice([_resumed(chosen, origin.turn)], chosen.runs, origin=origin)
-    state.page = "retry"
-
-
-def _resumed(deal: Reviewed, turn: int) -> PracticeDeal:
-    """A real deal's hidden cards are unknown, so it is replayed with all cards open."""
-    end = deal.position
-    give, three = end.defender[:PART], end.defender[PART:]
-    dealt = deal.practised or PracticeDeal(
-        ROLES[turn], (*end.director, *give), three, give, is_split=True, is_open=True
-    )
-    return replace(dealt, role=ROLES[turn], played=end.played[:turn], judgements={})

@@ -1,92 +1,123 @@
-"""The deals that a screen reviews: one or a match's, real or played against the app."""
+"""The deals that a screen reviews. A real deal is one only once its first card is known."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from sqlite3 import Connection
+from typing import NamedTuple
 
-from scoring import Review, Runs, Table, review
-from scoring.corners import likely_start
-from scoring.play import laid_out
+from scoring import Card, Runs, Table
+from scoring.errors import InputError
+from scoring.match_review import player_in
+from scoring.play import Role, laid_out
 from scoring.position import Position
+from scoring.solver import value
 from scoring.table import Cell
 from serpentina.screens.taps.device import Device
+from serpentina.storage import matches, results
+from serpentina.storage.caching import cached
+from serpentina.storage.checksums import hash_of
+from serpentina.storage.deal import Deal
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
+from serpentina.storage.names import player_key
+from serpentina.storage.periods import Calendar
 from serpentina.storage.practice import Practice, PracticeDeal
 
-_remembered_review = lru_cache(256)(review)  # The screen is drawn again every second.
+MONTHS, MATCHES_A_MONTH = 12, 10  # Of a player's latest, for their progress and their puzzles.
 
 
 @dataclass(frozen=True)
 class Reviewed:
-    number: int
-    table: Table
+    end: Position
     runs: Runs
     start: Cell
-    is_guessed: bool = False  # The corner.
-    practised: PracticeDeal | None = None
+    number: int = 1
+    match: str | None = None
+    practised: PracticeDeal | None = field(default=None, compare=False)
 
     @property
-    def review(self) -> Review:
-        return _remembered_review(self.table, self.runs, self.start)
+    def hidden(self) -> tuple[Card, ...]:
+        """Empty for a real deal, of which nobody knows."""
+        return tuple(sorted(self.practised.hidden)) if self.practised else ()
 
-    @property
-    def position(self) -> Position:
-        return Position.of_table(self.table, self.start)
-
-    @property
+    @cached_property
     def name(self) -> str:
-        """So that a late tap cannot mean another deal than it showed."""
-        return " ".join(map(str, self.position.played))
+        """Of all that its judgement depends on. A late tap cannot mean another deal by it."""
+        return hash_of(f"{self.end.played} {self.runs} {self.hidden}".encode())
+
+    @property
+    def table(self) -> Table:
+        return laid_out(self.end.played, self.start)
+
+    @property
+    def par(self) -> int:
+        return value(self.end.before(0), self.runs)
+
+
+class OwnDeal(NamedTuple):
+    deal: Reviewed
+    role: Role
+    month: date = date.min
 
 
 def on_screen(device: Device, match: Match | None, draft: Draft | None) -> list[Reviewed]:
-    """Without those whose corner has to be asked for."""
     state = device.state
-    if state.game:
-        return of_game(state.game)
+    if game := state.game:
+        return {"match": of_game(game), "deal": of_game(game)[-1:], None: []}[game.reviewing]
     if state.page == "review" and match:
-        return _with_corners(*_tables_and_starts(match), match.runs, range(1, match.next_number))
+        return of_match(match)
     if not draft or not (editor := device.editor_of(draft)).reviewing or editor.choosing_corner:
         return []
-    return _of_draft(draft, match if match and match.id == draft.match else None, state.last_start)
+    if match and match.id == draft.match:
+        return _of_deal(draft.deal, match.number_for(draft.deal.id), match.id)
+    return _of_deal(draft.deal)
+
+
+def of_match(match: Match) -> list[Reviewed]:
+    numbered = enumerate(match.counted_deals, 1)
+    return [one for number, deal in numbered for one in _of_deal(deal, number, match.id)]
+
+
+def _of_deal(deal: Deal, number: int = 1, match: str | None = None) -> list[Reviewed]:
+    if not (deal.start and deal.table) or deal.without_suit:
+        return []
+    end = Position.of_table(deal.table, deal.start)
+    return [Reviewed(end, deal.runs, deal.start, number, match)]
+
+
+def to_ask(match: Match) -> list[int]:
+    """The deals that lack only their first card."""
+    numbered = enumerate(match.counted_deals, 1)
+    return [at for at, deal in numbered if deal.table and not (deal.without_suit or deal.start)]
 
 
 def of_game(game: Practice) -> list[Reviewed]:
-    numbered = [(at, deal) for at, deal in enumerate(game.deals, 1) if deal.is_over]
-    return [
-        Reviewed(number, laid_out(deal.played, deal.start), game.runs, deal.start, practised=deal)
-        for number, deal in {"match": numbered, "deal": numbered[-1:], None: []}[game.reviewing]
-    ]
+    return [practised(deal, game.runs, at) for at, deal in enumerate(game.deals, 1) if deal.is_over]
 
 
-def _of_draft(draft: Draft, match: Match | None, last_start: Cell | None) -> list[Reviewed]:
-    deal = draft.deal
-    if not (table := deal.table) or not table.has_suits:
-        return []
-    number = match.number_for(deal.id) if match else 1
-    tables, given = _tables_and_starts(match) if match else ({}, {})
-    tables[number] = table
-    given.pop(number, None)
-    if deal.start:
-        given[number] = deal.start
-    elif last_start and len(tables) == 1:
-        given[number - 1] = last_start
-    return _with_corners(tables, given, deal.runs, range(number, number + 1))
+def practised(deal: PracticeDeal, runs: Runs, number: int = 1) -> Reviewed:
+    return Reviewed(Position.of_plays(deal.played), runs, deal.start, number, practised=deal)
 
 
-def _tables_and_starts(match: Match) -> tuple[dict[int, Table], dict[int, Cell]]:
-    counted = dict(enumerate(match.counted_deals, 1))
-    tables = {
-        at: deal.table for at, deal in counted.items() if deal.table and not deal.without_suit
-    }
-    return tables, {number: start for number in tables if (start := counted[number].start)}
-
-
-def _with_corners(
-    tables: dict[int, Table], given: dict[int, Cell], runs: Runs, numbers: range
-) -> list[Reviewed]:
-    return [
-        Reviewed(number, tables[number], runs, start, is_guessed=number not in given)
-        for number in numbers
-        if number in tables and (start := given.get(number) or likely_start(number, tables, given))
-    ]
+@cached
+def of_player(connection: Connection, name: str, calendar: Calendar) -> list[OwnDeal]:
+    """The latest match first."""
+    found: list[OwnDeal] = []
+    taken: Counter[date] = Counter()
+    for result in reversed(results.of_player(connection, name)):
+        month = calendar.day_of(result.started).replace(day=1)
+        if month not in taken and len(taken) == MONTHS:
+            break
+        if taken[month] == MATCHES_A_MONTH:
+            continue
+        taken[month] += 1
+        seat = [*map(player_key, result.names)].index(player_key(name))
+        with suppress(InputError):  # One damaged match must not hide the others.
+            match = matches.load(connection, result.match)
+            for deal in of_match(match) if match else ():
+                (role,) = (role for role in Role if player_in(deal.number, role) == seat)
+                found.append(OwnDeal(deal, role, month))
+    return found

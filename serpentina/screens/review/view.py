@@ -1,48 +1,25 @@
 """The referee's and the solver's findings, for the screen."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any
 
-from scoring.deal_review import TurningPoint
-from scoring.match_review import player_review
+from scoring import review
+from scoring.match import director_of
+from scoring.match_review import comparable, player_review
 from scoring.referee import Revoke
 from scoring.table import CELLS
-from serpentina.screens.review.deals import Reviewed
+from serpentina.screens.review.deals import Reviewed, of_match, to_ask
+from serpentina.screens.review.judge import Judge, JudgedPlay
+from serpentina.storage.deal import Deal
 from serpentina.storage.match import Match
-from serpentina.storage.practice import SPLIT, Judgement
-
-NOISE = 0.5  # Two choices this close in expected points cannot be told apart.
-
-
-class Verdict(NamedTuple):
-    judgement: Judgement | None  # Until the app has thought about it.
-
-    @property
-    def is_mistake(self) -> bool:
-        return bool(self.judgement and self.judgement.regret > NOISE)
-
-
-class Turn(NamedTuple):
-    deal: Reviewed
-    point: TurningPoint
-
-    @property
-    def better(self) -> int:
-        """The cell in which the better card ended up."""
-        return self.deal.table.cards.index(self.point.best)
-
-    @property
-    def verdict(self) -> Verdict | None:
-        """Only where it is known which cards were hidden."""
-        practised = self.deal.practised
-        return Verdict(practised.judgements.get(self.point.play.number)) if practised else None
 
 
 class DealReview:
-    def __init__(self, deal: Reviewed, unsure: Sequence[int] = ()) -> None:
-        self.deal, self.found, self._unsure = deal, deal.review, unsure
-        self.turns = [Turn(deal, point) for point in self.found.turning_points]
-        self.split = deal.practised and Verdict(deal.practised.judgements.get(SPLIT))
+    def __init__(self, deal: Reviewed, judge: Judge, unsure: Sequence[int] = ()) -> None:
+        self.deal, self._unsure = deal, unsure
+        self.found = review(deal.table, deal.runs, deal.start)
+        self.plays, self.is_judged = judge.plays(deal), not judge.awaited
 
     def to_check(self, revoke: Revoke) -> list[int]:
         """The cells read with doubt on which this complaint rests."""
@@ -51,26 +28,55 @@ class DealReview:
 
 
 class MatchReview:
+    """Each pair of figures has the first Director's first."""
+
     def __init__(
-        self, reviewed: list[Reviewed], names: tuple[str, str], match: Match | None = None
+        self,
+        reviewed: list[Reviewed],
+        judge: Judge,
+        names: tuple[str, str],
+        match: Match | None = None,
     ) -> None:
         self.names, self.deals = names, {deal.number: deal for deal in reviewed}
-        found = {deal.number: deal.review for deal in reviewed}
-        self.players = first, second = [player_review(seat, found) for seat in (0, 1)]
-        self.costliest = [
-            [Turn(self.deals[number], point) for number, point in player.costliest]
+        self.compared = comparable(self.deals)
+        self.pars = [
+            sum(self.deals[at].par for at in self.compared if director_of(at) == seat)
+            for seat in (0, 1)
+        ]
+        judged = {
+            at: found for at, one in self.deals.items() if (found := judge.of(one)) is not None
+        }
+        self.judged = len(judged)
+        self.players = [player_review(seat, judged) for seat in (0, 1)]
+        self.highlights = [
+            {
+                kind: play and JudgedPlay(self.deals[play[0]], play[1])
+                for kind, play in (("best", player.best), ("costliest", player.costliest))
+            }
             for player in self.players
         ]
-        # Each is a lead of the first player's, and together they are the lead in points.
-        self.by_cards = first.par - second.par
-        self.by_revokes = first.past_revokes - second.past_revokes
-        self.by_play = first.scored - second.scored - self.by_cards - self.by_revokes
-        self.has_revokes = any(one.revokes for one in found.values())
         recorded = dict(enumerate(match.counted_deals, 1)) if match else {}
-        left_out = {at: deal for at, deal in recorded.items() if at not in found}
-        self.without_suits = [number for number, deal in left_out.items() if deal.without_suit]
-        self.to_ask = [at for at, deal in left_out.items() if deal.table and not deal.without_suit]
-        self.without_cards = [number for number, deal in left_out.items() if not deal.table]
-        self.agreed = [
-            at for at in recorded if at in found and recorded[at].points != found[at].total
-        ]
+        self.to_ask = to_ask(match) if match else []
+        self.without_suits = [number for number, deal in recorded.items() if deal.without_suit]
+        self.caveats = {
+            "without_cards": [number for number, deal in recorded.items() if not deal.table],
+            "uncompared": [at for at in self.deals if at not in self.compared and self.compared],
+            "revoked": [at for at, deal in self.deals.items() if deal.end.revoked_turns],
+            "agreed": [at for at in self.deals if at in recorded and _differs(recorded[at])],
+        }
+
+
+def _differs(deal: Deal) -> bool:
+    return deal.agreed and deal.points != replace(deal, agreed=False).scored().points
+
+
+def match_page(
+    match: Match, reviewed: list[Reviewed], judge: Judge, is_asking: bool
+) -> tuple[str, dict[str, Any]]:
+    """With no first card known there is nothing to show yet, so it asks at once."""
+    if is_asking or (to_ask(match) and not reviewed):
+        known = {deal.number: deal for deal in of_match(match)}
+        for deal in known.values():
+            judge.of(deal)  # Begun while the players think about the others.
+        return "first_cards", {"to_ask": to_ask(match), "known": known}
+    return "match_review", {"review": MatchReview(reviewed, judge, match.names, match)}

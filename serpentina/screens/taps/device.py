@@ -84,7 +84,7 @@ class Device:
 
     def match_on_screen(self) -> Match | None:
         state = self.state
-        viewed = state.viewed if state.page in ("sheet", "deal", "review") else None
+        viewed = state.viewed if state.page in ("sheet", "deal", "review", "first_cards") else None
         return None if state.game else self.load(viewed) or self.load(state.match)
 
     def draft_on_screen(self) -> Draft | None:

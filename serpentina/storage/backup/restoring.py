@@ -115,9 +115,11 @@ def _merge(connection: Connection, saved: History) -> tuple[Outcome, Match]:
 
 
 def _add_games(connection: Connection, device: str, saved: SavedGames) -> int:
-    """A game that the phone has now is never replaced."""
+    """A game that the phone has now is never replaced, but gains the solved puzzles."""
     state = devices.load(connection, device)
     missing = saved.games.keys() - state.games.keys()
     state.games = saved.games | state.games
+    for page, game in saved.games.items():
+        state.games[page].solved |= game.solved
     devices.save(connection, device, state)
     return len(missing)

@@ -57,7 +57,7 @@ SCHEMA = """
     INSERT INTO messages SELECT id FROM old_messages ORDER BY at
     """
 _OLD_TABLES = ("changes", "deals", "old_matches", "old_devices", "old_messages")
-_KEPT_STATE = ("page", "language", "match", "viewed", "player", "last_start", "games")
+_KEPT_STATE = ("page", "language", "match", "viewed", "player", "games")
 _MATCH, _DEAL = TypeAdapter(Match), TypeAdapter(Deal)
 
 

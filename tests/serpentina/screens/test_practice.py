@@ -1,5 +1,7 @@
 """The lesson, and games against the app."""
 
+import re
+
 import pytest
 
 from scoring import parse_card, score
@@ -11,7 +13,7 @@ from tests.serpentina.phones import Phone, all_matches, naming
 
 
 @pytest.fixture(autouse=True)
-def same_cards(monkeypatch):
+def same_cards(monkeypatch, few_samples):
     monkeypatch.setattr("serpentina.storage.match.uuid4", lambda: type("Id", (), {"hex": "a" * 32}))
 
 
@@ -33,10 +35,10 @@ def do_as_taught(phone):
     return take(phone, wanted[0]) if wanted else phone.do("lesson_forward")
 
 
-def play_out(phone):
+def play_out(phone, choose=None):
     while not (deal := phone.wait().state.game.deal).is_over:
         if deal.is_split:
-            take(phone, deal.position.legal[0])
+            take(phone, choose() if choose else deal.position.legal[0])
         else:
             take(phone, *deal.nine[:6]).do("lay_split")
     return phone
@@ -58,8 +60,11 @@ def test_the_lesson_is_a_legal_deal_that_meets_every_rule(database, language):
 
 
 def test_the_lesson_says_why_a_card_is_not_taken(phone):
-    assert "tap a marked card" in take(phone.tap("Learn", "Learn the game", "Next"), "AD").text
-    take(phone, *lesson.GIVE, "7H", "9H", "JH").tap("Next", "Next")
+    phone.tap("Learn", "Learn the game", "Next")
+    assert "could give A♦ too, but this lesson needs the app to hold 4♣" in take(phone, "AD").text
+    assert "You have given 7♣ to the app" in take(phone, *lesson.GIVE, "7C").text
+    take(phone, "7H", "9H", "JH").tap("Next", "Next")
+    assert "The rules allow 2♠ too, but the lesson needs 7♥" in take(phone, "2S").text
     take(phone, "7H").tap("Next", "Next", "Next")
     assert "2♠ does not follow K♦" in take(phone, "2S").text
     assert "lay 2♠" in take(phone, "AD").tap("Play", "Learn", "Learn the game").text
@@ -72,7 +77,25 @@ def test_stepping_back_through_the_lesson_shows_each_screen_as_it_was(phone):
         screens.setdefault(step, phone.html)
         do_as_taught(phone)
     for step in reversed(screens):
-        assert phone.do("lesson_back").html == screens[step]
+        phone.tap("Back", "Learn", f"Go on at step {step + 1}" if step else "A guided")
+        assert phone.html == screens[step]
+    assert phone.tap("Next", "Learn", "Begin the lesson again").state.game.step == 0
+
+
+def test_a_hints_split_can_be_taken_back(phone):
+    own = take(begin(phone), *phone.state.game.deal.nine[:4]).state.game.deal
+    assert phone.tap("Hint").wait().tap("Hint").wait().state.game.deal.is_sorted
+    assert phone.tap("Take back").state.game.deal == own
+    assert "Take back" not in phone.text
+
+
+def test_a_tie_is_announced(phone, database):
+    state = play_out(begin(phone, "match")).state
+    state.game.deals *= 8
+    with database.write_transaction() as connection:
+        devices.save(connection, phone.device, state)
+    assert "Level after 8 deals, so two more are played" in phone.text
+    assert "9/10" in phone.tap("Next deal").text
 
 
 def test_a_hint_that_comes_late_leaves_the_players_own_split_alone(phone):
@@ -83,8 +106,9 @@ def test_a_hint_that_comes_late_leaves_the_players_own_split_alone(phone):
 
 
 def test_a_finished_game_can_be_found_again(phone):
-    play_out(begin(phone)).tap("Learn", "The last game against the app", "Review")
-    assert "scored, par" in phone.text
+    play_out(begin(phone)).tap("Learn", "The last game against the app")
+    assert "Next deal" in phone.text
+    assert "scored, par" in phone.tap("Review").text
 
 
 @pytest.mark.parametrize("role", ["director", "defender"])
@@ -110,6 +134,7 @@ def test_hints_an_illegal_card_and_taking_back(phone):
     phone.tap("Lay them out", "Hint").wait()
     (card,) = phone.state.game.hint
     assert f"would play {card.pretty}" in phone.text
+    assert re.search(f"Say the hidden cards are .*: {card.pretty} here", phone.text)
     before = take(phone, card).wait().state.game.deal.played
     assert len(before) == 3
     assert phone.tap("Take back").wait().state.game.deal.played == ()
@@ -136,8 +161,8 @@ def test_following_every_hint_is_never_called_a_mistake(phone):
     while not phone.wait().state.game.deal.is_over:
         take(phone, *phone.tap("Hint").wait().state.game.hint)
     assert "A good split" in phone.tap("Review").wait().text
-    judgements = phone.state.game.deal.judgements
-    assert not any(judgements[number].regret for number in {0, 1, 4, 5, 8, 9} & {*judgements})
+    assert phone.state.game.deal.regret == 0
+    assert set(re.findall(r"You: \S+ (\w+)", phone.text)) == {"Hindsight", "Well"}
 
 
 def test_a_whole_match_ends_in_its_review_and_in_nobodys_record(phone, database):
@@ -148,9 +173,12 @@ def test_a_whole_match_ends_in_its_review_and_in_nobodys_record(phone, database)
     game = phone.state.game
     assert [deal.role for deal in game.deals[:2]] == ["defender", "director"]
     text = phone.tap("Review the match").wait().text
-    totals = game.standing.totals
-    assert f"Scored {totals[game.seat]} {totals[1 - game.seat]}" in text
-    assert text.count("A mistake") + text.count("Bad luck") == 6
-    assert "A mistake" in text
+    assert "With best play, 4 deals each" in text
+    assert (
+        re.findall(r"(You|The app): (?:best play|to learn)", text) == ["You"] * 2 + ["The app"] * 2
+    )
+    for screen in (phone.html, phone.tap("The app: to learn", "Try again").html):
+        assert re.findall(r"<bdi>(You|The app)</bdi>", screen)[:2] == ["You", "The app"]
+    assert phone.do("back").do("back").text == text
     assert all_matches(database) == [real]
     assert "Hint" not in phone.tap("Play").text

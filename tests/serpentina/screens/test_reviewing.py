@@ -1,19 +1,26 @@
 """Reviews of real deals and matches, and the corner where play began."""
 
 import re
+from datetime import UTC, datetime
 
 import pytest
 
 from scoring import parse_table, review
-from scoring.corners import legal_starts
-from scoring.match_review import player_review
-from tests.scoring.test_review import played_out, table_of
+from scoring.judging import Judgement, Verdict
+from scoring.play import CORNERS
+from scoring.reasons import Contrast
+from scoring.table import CELLS
+from serpentina.screens.review import deals
+from serpentina.storage import clock, judgements
+from serpentina.storage.errors import StorageError, StorageProblem
+from tests.scoring.test_review import exhaustive, played_out, table_of
+from tests.serpentina.phones import all_matches
 from tests.serpentina.screens.test_practice import take
 from tests.tables import EXAMPLE
 
-TABLES = [table_of(played_out(seed)[0]) for seed in range(40)]
-UNCLEAR = [table for table in TABLES if len(legal_starts(table)) > 1]
-CLEAR = [table for table in TABLES if len(legal_starts(table)) == 1]
+pytestmark = pytest.mark.usefixtures("few_samples")
+
+TABLES = [table_of(played_out(seed)[0]) for seed in range(3, 7)]
 EARLY_REVOKE = "9S 4H 10S 4S KS 8H / 6D 9H 9D 2D 5C QH"
 
 
@@ -21,95 +28,161 @@ def typed(phone, table):
     return phone.do("paste_table", text=str(table))
 
 
-def test_the_corner_is_asked_for_only_when_nothing_points_to_one(phone):
-    assert "Corner guessed" in typed(phone.start(), CLEAR[0]).tap("Review").text
-    phone.do("discard")
-    assert "Where did play begin" in typed(phone, UNCLEAR[0].forms()[3]).tap("Review").text
-    phone.do("set_start", cell="11").record()
-    text = typed(phone, UNCLEAR[1].forms()[3]).tap("Review").text
-    assert "Corner guessed" in text
-    assert f"par {review(UNCLEAR[1]).par}" in text
+def watched(phone, table, cell=0):
+    """Recorded with its first card known."""
+    return typed(phone, table).do("set_start", cell=cell).do("record", despite="confirm_repeat")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_nobody_is_accused_on_a_guessed_corner(phone, seed):
-    played, planted = played_out(seed, revoke=True)
-    typed(phone.start(), TABLES[0]).tap("Review").do("set_start", cell="0").record()
-    assert "could have followed" not in typed(phone, table_of(played)).tap("Review").text
-    assert ("could have followed" in phone.do("set_start", cell="0").text) == bool(planted)
+def first_card(phone, number, cell):
+    """A tap on the screen as it is now. It arrives when the result is called."""
+    wanted = {"deal": phone.match.deal(number).id, "cell": str(cell)}
+    (offer,) = (one for one in phone.page.offers if wanted.items() <= one.fields.items())
+    return lambda: phone.send(offer.fields, offer.version)
+
+
+def test_a_corner_is_never_guessed_not_even_from_the_seats_or_the_duty_to_follow(phone):
+    watched(watched(phone.start(), TABLES[0].forms()[2], 6), TABLES[1].forms()[2], 6)
+    text = typed(phone, "4H 5D 9S 5C 3D 7D / 6H 9H 4S 4C 8D 7H").tap("Review").text
+    assert "Where did play begin" in text
+    assert "followed" not in text
+    assert "could have followed" in phone.do("set_start", cell=6).text
+
+
+def test_a_match_is_asked_about_in_one_pass_and_unanswered_deals_are_left_out(phone):
+    phone.start()
+    for table, form in zip(TABLES, (3, 1, 2, 0), strict=True):
+        typed(phone, table.forms()[form]).record()
+    assert phone.enter(4).tap("Score", "Review the match").text.count("led first") == 4
+    for tap in [first_card(phone, number, cell) for number, cell in ((1, 11), (2, 5), (3, 6))]:
+        tap()  # All from one screen, faster than it answers.
+    text = phone.tap("Review without the rest").wait().text
+    assert "Deal 4 is left out until you tap its first card" in text
+    assert "Deal 5 has only points" in text
+    assert "The sums skip deal 3" in text
+    assert "Deal 4 ·" not in text
+    pars = [review(table).par for table in TABLES]
+    assert re.search(rf" {pars[0]} [\w ]+ With best play, 1 deal each {pars[1]} ", text)
+    first_card(phone.tap("Deal 4 is left out"), 4, 0)()
+    assert f"2 deals each {pars[1] + pars[3]} " in phone.text
+
+
+def test_a_first_card_that_another_phone_named_first_stands(phone, other_phone):
+    other_phone.join(typed(typed(phone.start(), TABLES[0]).record(), TABLES[1]).record())
+    for one in (phone, other_phone):
+        one.tap("Score", "Review the match")
+    same, other, corrected = (first_card(phone, *at) for at in ((1, 0), (1, 5), (2, 0)))
+    first_card(other_phone, 1, 0)()
+    assert not same().state.notice
+    assert other().state.notice.tone == "error"
+    other_phone.open_deal(2).choose(0, "KS").do("replace_deal")
+    assert [deal.start for deal in corrected().match.deals] == [(0, 0), None]
+    assert first_card(phone, 1, 0)().match.deal(1).start is None
+
+
+def test_a_match_review_sums_up_what_its_deals_say(phone, other_phone):
+    watched(watched(phone.start(), EXAMPLE), TABLES[0]).tap("Score", "Review the match")
+    assert "played better" not in phone.text
+    text, lost = phone.wait().text, {}
+    assert other_phone.join(phone).tap("Score", "Review the match").text == text
+    said = " ".join(phone.open_deal(number).tap("Review").text for number in (1, 2))
+    for name in ("Ana", "Boris"):
+        lost[name] = [*map(int, re.findall(rf"{name}: \S+ A mistake that cost (\d+)", said))]
+        hindsight = re.findall(rf"{name}: \S+ Hindsight[^.]* was (\d+)", said)
+        assert re.search(rf"{name}: to learn from Deal . · {max(lost[name])} point", text)
+        assert (
+            str(sum(map(int, hindsight)))
+            in re.search(r"(\d+) Points missed.*? (\d+)", text).groups()
+        )
+    first, second = map(sum, lost.values())
+    better = "Ana" if first < second else "Boris"
+    assert f"{first} {better} played better Points that mistakes cost {second}" in text
 
 
 def test_a_review_says_that_it_stops_at_a_revoke(phone):
-    text = typed(phone, EARLY_REVOKE).tap("Review").do("set_start", cell="0").text
+    text = typed(phone.start(), EARLY_REVOKE).tap("Review").do("set_start", cell="0").wait().text
     assert "2 scored, par 7" in text
     assert "The review stops at card" in text
     assert "No play changed" not in text
     assert text.index("could have followed") < text.index("2 scored")
+    text = phone.record().tap("Score", "Review the match").text
+    assert "Deal 1 is judged only up to" in text
+    assert "each must have directed" in text
 
 
-def test_the_account_of_a_match_adds_up_past_a_revoke(phone):
-    typed(phone.start(), EARLY_REVOKE).tap("Review").do("set_start", cell="0").do("back").record()
-    text = phone.do("go", page="review").text
-    assert "Par 7 0 Scored 2 0 Lost as Director 0 0 Given away as Defender 0 0" in text
-    assert "Change after not following -5 0" in text
-
-
-def test_a_turning_point_names_who_lost_what_and_agreed_points_are_named(phone):
-    typed(phone, EXAMPLE).do("agree", points="12").tap("Review").do("set_start", cell="0")
-    turns = review(parse_table(EXAMPLE)).turning_points
-    said = re.findall(r"(Director lost|Defender gave away) (\d+)", phone.text)
-    assert [(who.split()[0].lower(), int(n)) for who, n in said] == [
-        (t.play.role, t.gain) for t in turns
+def test_each_turning_point_gets_a_verdict_and_agreed_points_are_named(phone):
+    typed(phone, EXAMPLE).do("agree", points="12").tap("Review").do("set_start", cell="0").wait()
+    said = re.findall(r"Card (\d+), (\w+): \S+ (?:A mistake|Hindsight)", phone.text)
+    assert [(int(number), who.lower()) for number, who in said] == [
+        (turn.play.number, turn.play.role) for turn in review(parse_table(EXAMPLE)).turning_points
     ]
     assert "The cards count 14. The players agreed on 12" in phone.text
 
 
-def test_par_and_the_plays_add_up_to_the_score():
-    reviews = dict(enumerate(map(review, [*TABLES[:7], parse_table(EARLY_REVOKE)]), 1))
-    first, second = (player_review(seat, reviews) for seat in (0, 1))
-    for own, other in ((first, second), (second, first)):
-        assert (
-            own.scored == own.par - own.lost_as_director + other.lost_as_defender + own.past_revokes
-        )
-        assert [turn.gain for _, turn in own.costliest] == sorted(
-            (t.gain for _, t in own.costliest), reverse=True
-        )
-    assert (first.past_revokes, second.past_revokes) == (0, -5)
-
-
-def test_a_match_is_reviewed_in_one_tap_and_a_play_tried_again(phone):
-    phone.start()
-    for table in (CLEAR[0], CLEAR[1], *UNCLEAR[:5]):
-        typed(phone, table).record()
-    match = phone.enter(99).enter(99).match
-    text = phone.tap("Review").text
-    assert "Where did" not in text
-    assert "only points: 8" in text
-    assert text.count("Try again") == 6
-
+@pytest.mark.parametrize("corner", [1, 2])
+def test_a_deal_is_replayed_and_taken_over_on_the_board_as_it_lay(phone, corner):
+    table, played = TABLES[0].forms()[corner], tuple(played_out(3)[0])
+    watched(phone.start(), table, CELLS.index(CORNERS[corner])).tap("Score", "Review the match")
+    match, summary, value = phone.match, phone.wait().text, exhaustive(TABLES[0], "sheet")
+    assert "Card 1, Ana" in phone.tap("Deal 11").text  # The button's name, and then its text.
+    for step in [phone.hold("The next card") for _ in range(6)]:
+        step()  # Ahead of the screen.
+    replay = phone.text
+    assert f"Card 7, Boris: {played[6].pretty}" in replay
+    assert f"best play: {value(played[:6])} → {value(played[:7])}" in replay
+    late = phone.hold("The next card")
     game = phone.tap("Try again").state.game
-    assert len(game.deal.played) == game.origin.turn
-    assert "Take back" not in phone.text
-    assert f"you play the {game.deal.role.title()}'s cards" in phone.text
+    assert game.deal.cells == tuple(card if card in played[:6] else None for card in table.cards)
+    assert f"Card 7, Boris: {played[6].pretty} was played here" in late().text
     while not phone.wait().state.game.deal.is_over:
         take(phone, *phone.tap("Hint").wait().state.game.hint)
-    assert phone.state.game.deal.points(game.runs) == game.origin.best
-    assert phone.tap("Back to the review").text == text
+    assert phone.state.game.deal.points(game.runs) == value(played[:6])
+    assert phone.tap("Back to the replay").text == replay
+    assert phone.tap("Back to the review").text == summary
     assert phone.match == match
 
 
-def test_the_match_review_asks_for_one_corner_and_guesses_the_rest(phone):
-    phone.start()
-    for table in [table for table in TABLES if len(legal_starts(table)) > 2][:2]:
-        typed(phone, table).record()
-    assert "Where did deal 1 begin" in phone.tap("Score", "Review the match").text
-    assert "Where did" not in phone.do("set_start_of", number="1", cell="0").text
+def test_with_the_storage_full_a_review_still_shows_what_it_can(phone, monkeypatch):
+    def refuse(*_):
+        raise StorageError(StorageProblem.DATABASE_UNWRITABLE)
+
+    watched(watched(phone.start(), EXAMPLE), TABLES[0]).tap("Score", "Review the match")
+    monkeypatch.setattr(judgements, "save", refuse)
+    assert re.search("With best play.* Judging", phone.wait().text)
+
+
+@pytest.mark.parametrize(
+    ("losses", "said"),
+    [
+        ((5, 1), "Yes. A deal's mistakes cost 5.5 points in the earlier months, and 1.5"),
+        ((1, 5), "it has slipped"),
+        ((3, 3), "No clear change"),
+        ((3,), "Too early to say"),
+    ],
+)
+def test_a_players_page_says_whether_mistakes_cost_less(phone, database, monkeypatch, losses, said):
+    monkeypatch.setattr("scoring.match_review.FEWEST_FOR_A_TREND", 2)
+    for month, loss in enumerate(losses, 1):
+        monkeypatch.setattr(clock, "now", lambda at=month: datetime(2026, at, 9, tzinfo=UTC))
+        phone.start()
+        for table in TABLES[2 * month - 2 : 2 * month]:
+            watched(phone, table)
+        phone.do("end_match")
+        with database.write_transaction() as connection:
+            for turn, deal in enumerate(deals.of_match(phone.match)):  # Ana's first card in each.
+                contrast = Contrast(*deal.end.played[:2])
+                own = Judgement(turn, Verdict.MISTAKE, contrast, loss + turn)
+                others = Judgement(1 - turn, Verdict.MISTAKE, contrast, 9)
+                unlucky = Judgement(turn + 4, Verdict.HINDSIGHT, contrast, 7)
+                judgements.save(connection, deal.name, (own, others, unlucky))
+    assert len(all_matches(database)) == len(losses)
+    assert said in phone.do("go", page="player", player="Ana").text
+    assert f"Jan 2026 {losses[0]}.5" in phone.text
 
 
 def test_a_review_asks_for_the_suits_when_it_needs_them(phone, other_phone):
     phone.start().do("paste_table", text="5 J 2 8 8 8 / 5 2 4 3 5 K").record()
     other_phone.join(phone)
-    phone.do("go", page="review", match=phone.match.id).tap("Add the suits of deal 1")
+    phone.do("go", page="review", match=phone.match.id).tap("until you add its suits")
     for card in EXAMPLE.replace("/", "").split():
         assert "Which suit is the marked card?" in phone.text
         if card == "8D":  # The 8♠ is taken.

@@ -20,7 +20,8 @@ export class DoubleTaps {
       const root = /** @type {ShadowRoot} */ (target.getRootNode());
       const hasGone = !last.target.isConnected || !last.target.contains(root.elementFromPoint(x, y));
       const isNear = Math.hypot(event.clientX - x, event.clientY - y) < FINGER_PIXELS;
-      const isRepeatable = target.matches(".ranks *, [data-do=give_suit]"); // Two eights often lie side by side.
+      // Two eights often lie side by side, and a replay is skimmed.
+      const isRepeatable = target.matches(".ranks *, [data-do=give_suit], [data-do=replay_step]");
       if ((target === last.target && !isRepeatable) || (hasGone && isNear)) return true;
     }
     this.#last = { event, target };

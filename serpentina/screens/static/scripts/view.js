@@ -29,6 +29,8 @@ export class View {
   #canGoBack = false;
   /** @type {string | null | undefined} */
   #said;
+  /** Where the screen was scrolled to, for the way back from a replay or a puzzle. */
+  #left = { key: /** @type {string | undefined} */ (undefined), tops: [0, 0] };
   #doubleTaps = new DoubleTaps();
   #sound = new Sound();
   #wakeLock = new WakeLock();
@@ -100,12 +102,17 @@ export class View {
     if (html !== null) {
       const notice = this.root.querySelector(".notices .own");
       const main = this.root.querySelector("main");
+      const isReturning = Boolean(this.root.querySelector(".frame.returns"));
+      if (main && !isReturning) this.#left = { key: main.dataset.key, tops: this.#scrollers().map((one) => one.scrollTop) };
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
       this.focus.preserveAcross(() => {
         morphChildren(this.#find(".screen"), fresh.content);
         this.#updateInert();
       });
       if (!main?.isConnected) this.#find(".frame").scrollTop = 0; // With large text, the whole frame scrolls.
+      if (isReturning && this.#find("main").dataset.key === this.#left.key) {
+        for (const [at, one] of this.#scrollers().entries()) one.scrollTop = this.#left.tops[at];
+      }
       if (!notice?.isConnected) this.#announce(language);
       this.catchUpTyping();
       this.#keepAwake();
@@ -134,6 +141,10 @@ export class View {
   get #hasSound() {
     const setting = this.#find(".frame").dataset.sound;
     return setting === "on" || (setting === "when-propped" && this.live.mode === "propped");
+  }
+
+  #scrollers() {
+    return [this.#find(".frame"), this.#find("main")];
   }
 
   /** @param {string} language */
@@ -271,17 +282,15 @@ export class View {
     return version;
   }
 
-  /** Its `data-light` lists places, each perhaps with how to light it: `3:better`. @param {HTMLElement | null} line */
+  /** Its `data-light` lists the places to light. @param {HTMLElement | null} line */
   #light(line) {
-    const places = Object.fromEntries(line?.dataset.light?.split(" ").map((place) => place.split(":")) ?? []);
+    const places = line?.dataset.light?.split(" ") ?? [];
     this.root.toggleAttribute("data-lit", Boolean(line));
     for (const other of this.root.querySelectorAll("[data-light]")) {
       other.setAttribute("aria-pressed", String(other === line));
     }
     for (const card of this.root.querySelectorAll("[data-place]")) {
-      const place = String(card.getAttribute("data-place"));
-      card.classList.toggle("lit", place in places);
-      for (const how of ["played", "better"]) card.classList.toggle(how, places[place] === how);
+      card.classList.toggle("lit", places.includes(String(card.getAttribute("data-place"))));
     }
     // On a phone held sideways the board is not pinned, and may have scrolled out of view.
     if (line) this.root.querySelector(".pinned .board")?.scrollIntoView({ block: "nearest" });
