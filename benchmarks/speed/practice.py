@@ -1,4 +1,4 @@
-"""How long a player waits for the strongest opponent, and how much it slows other phones."""
+"""How long a player waits for the strongest opponent and for a puzzle, and what others notice."""
 
 import json
 from collections.abc import Iterator
@@ -10,9 +10,10 @@ from uuid import uuid4
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.measuring import Figure, milliseconds, post
+from scoring.puzzles import Grade
 from tests.harness import Server, Site, open_app, start_browser, wait_for_python
 
-DEALS = 6
+DEALS, PUZZLES = 6, 30
 # As Defender, with the first legal card each time. Gives the waits for the split and for each card.
 ONE_DEAL = """async () => {
     const { root, outbox } = serpentina, count = (what) => root.querySelectorAll(what).length;
@@ -34,6 +35,14 @@ ONE_DEAL = """async () => {
         if (!card) waits.push(wait);
     }
     return waits;
+}"""
+
+ONE_PUZZLE = """async (grade) => {
+    const { root, outbox } = serpentina, shown = root.querySelector("main");
+    const start = performance.now();
+    outbox.send({ do: "new_puzzle", grade }, {});
+    while (shown.isConnected) await new Promise(requestAnimationFrame);
+    return performance.now() - start;
 }"""
 
 
@@ -61,6 +70,9 @@ def _waits(edition: str, page: Page) -> Iterator[Figure]:
     yield Figure(f"{edition}: the app's split", median(deal[0] for deal in deals), "ms", 3000)
     yield Figure("… its first card", median(deal[1] for deal in deals), "ms")
     yield Figure("… any of its cards", median(moves), "ms", 1000)
+    puzzles = [page.evaluate(ONE_PUZZLE, grade) for grade in Grade for _ in range(PUZZLES)]
+    yield Figure("… a new puzzle", median(puzzles), "ms")
+    yield Figure(f"… the slowest of {len(puzzles)}", max(puzzles), "ms", 1000)
 
 
 def _keep_tapping(server: Server, times: list[float], is_done: Event) -> None:

@@ -1,4 +1,4 @@
-"""The full review of random deals."""
+"""The review of random deals, and the judging of their plays."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +8,12 @@ from statistics import median
 from benchmarks.speed.measuring import Figure, milliseconds
 from scoring import Card, Runs, Table, review
 from scoring.cards import DECK
+from scoring.incremental import run_to_end
+from scoring.judging import judge
 from scoring.play import CORNERS, ROLES, Role, laid_out
+from scoring.position import Position
 
-DEALS = 200
+DEALS, DEALS_JUDGED = 200, 24
 
 
 def played_at_random(rng: Random) -> Table:
@@ -32,3 +35,6 @@ def measure(_: Path) -> Iterator[Figure]:
         times = [milliseconds(review, table, runs) for table in tables]
         yield Figure(f"Review of {DEALS} deals, `{runs}`: median", median(times), "ms", 200)
         yield Figure("… slowest", max(times), "ms", 2000)
+    ends = [Position.of_table(table, CORNERS[0]) for table in tables[:DEALS_JUDGED]]
+    times = [milliseconds(run_to_end, judge(end, Runs.SHEET)) for end in ends]
+    yield Figure(f"Judging the plays of {DEALS_JUDGED} deals: median", median(times), "ms")

@@ -103,7 +103,8 @@ export class View {
       const notice = this.root.querySelector(".notices .own");
       const main = this.root.querySelector("main");
       const isReturning = Boolean(this.root.querySelector(".frame.returns"));
-      if (main && !isReturning) this.#left = { key: main.dataset.key, tops: this.#scrollers().map((one) => one.scrollTop) };
+      const tops = main ? this.#scrollers().map((one) => one.scrollTop) : [];
+      if (!isReturning) this.#left = { key: main?.dataset.key, tops };
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
       this.focus.preserveAcross(() => {
         morphChildren(this.#find(".screen"), fresh.content);
