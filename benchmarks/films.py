@@ -53,9 +53,11 @@ class Outcome:
                     break
 
     def costs(self, is_still: bool) -> Iterator[float]:
-        """Of the frames that show a finished table about to be swept up, or of all others."""
+        """Of the frames that show a finished table about to be swept up, or of those of play."""
         for time, cost in self.frames:
-            if any(0 < one["cleared_at"] - time <= STILL_FOR for one in self.labels) == is_still:
+            left = [one["cleared_at"] - time for one in self.labels if one["done_at"] + 1 < time]
+            lies_for = min((seconds for seconds in left if seconds > 0), default=None)
+            if (lies_for is not None and lies_for <= STILL_FOR) if is_still else lies_for is None:
                 yield cost
 
 

@@ -1,17 +1,26 @@
 """Describes how tracked cards lie, in the terms that the rules of a deal need."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
 import numpy as np
 
 from scoring.cards import Card
 from scoring.layout import Layout, Neighbours
-from scoring.table import SIZE, Table
-from vision.doubt import other_ranks
+from scoring.table import SIZE, Cell, Table
+from scoring.weighing import Chances, weighed
+from vision.doubt import MIN_RIVAL_CHANCE, other_ranks
 from vision.geometry import Floats, Quad
-from vision.grid import fit_grids
+from vision.grid import Grid, fit_grids
+from vision.reading import PhotoAnalysis, SeenCard
 from vision.tracking import Track, offsets
 
 # Between the middles of neighbours, in card sizes: along their line, and off it.
 MAX_STEP, MAX_SWAY = 1.9, 0.5
+MIN_LEGIBLE = 0.25  # A clarity. A card that may be either of two is still legible.
+
+
+Names = Mapping[Track, SeenCard]
 
 
 def table_among(tracks: list[Track]) -> tuple[list[Track], list[Quad]]:
@@ -19,27 +28,67 @@ def table_among(tracks: list[Track]) -> tuple[list[Track], list[Quad]]:
     grids = fit_grids([track.quad for track in tracks])
     places = [place for grid in grids for place in zip(grid.members, grid.quads, strict=True)]
     cells = [tracks[member] for member, _ in places if member is not None]
-    if len(grids) == 1 and len({track.card for track in cells}) == SIZE:
+    if len(grids) == 1 and len(cells) == SIZE:
         return cells, []
     return [], [quad for member, quad in places if member is None]
 
 
-def layout_of(tracks: list[Track], cells: list[Track], time: float) -> Layout:
+def names_of(
+    tracks: list[Track],
+    cells: list[Track],
+    earlier: Names,
+    alphabets: Collection[str],
+    scale: float,
+) -> Names:
+    """Those in sight are named together. The others keep their `earlier` names."""
+    in_sight = [track for track in tracks if track.is_in_sight]
+    grid = Grid(tuple(map(in_sight.index, cells)), tuple(track.quad for track in cells))
+    seen = PhotoAnalysis([track.evidence for track in in_sight], [grid], scale).cards(alphabets)
+    names = {**earlier, **dict(zip(in_sight, seen, strict=True))}
+    return {track: names[track] for track in tracks}
+
+
+def with_doubts_weighed(
+    names: Names, cells: list[Track], start: Cell | None, shown: Collection[Card]
+) -> Names:
+    table = [names[track] for track in cells]
+    chances = weighed(list(map(_chances, table)), start, shown)
+    renamed = list(map(_with_chances, table, chances))
+    is_possible = len({seen.card for seen in renamed}) == SIZE
+    return {**names, **dict(zip(cells, renamed, strict=True))} if is_possible else names
+
+
+def _chances(seen: SeenCard) -> Chances:
+    rivals = [one for one in seen.runners_up if seen.unsure and one[1] >= MIN_RIVAL_CHANCE]
+    return {seen.card: seen.confidence, **dict(rivals)}
+
+
+def _with_chances(seen: SeenCard, chances: Chances) -> SeenCard:
+    if not seen.unsure:
+        return seen
+    ranked = sorted({**dict(seen.runners_up), **chances}.items(), key=lambda one: -one[1])
+    (card, confidence), *rivals = ranked
+    letter = seen.letter if card == seen.card else None
+    return replace(seen, card=card, confidence=confidence, runners_up=tuple(rivals), letter=letter)
+
+
+def layout_of(names: Names, cells: list[Track], time: float) -> Layout:
     """`cells` are those of a table, if there is one. Only cards at rest count."""
-    lying = {track.card: track for track in reversed([*cells, *tracks]) if track.is_laid}
+    lying = {names[track].card: track for track in reversed([*cells, *names]) if track.is_laid}
     if not lying:
         return Layout()
     quads = np.array([track.quad for track in lying.values()])
     across, along = offsets(quads, quads).transpose(2, 0, 1)
-    is_finished = cells and all(track.has_rested for track in cells)
+    cards = tuple(names[track].card for track in cells)
+    is_finished = len(set(cards)) == SIZE and all(track.has_rested for track in cells)
     return Layout(
         since={card: track.since for card, track in lying.items()},
         gone={card for card, track in lying.items() if track.is_gone(time)},
         beside=_neighbours(list(lying), across, along),
         opposite=_neighbours(list(lying), along, across),
-        table=Table(tuple(track.card for track in cells)) if is_finished else None,
-        other_ranks={track.card: other_ranks(track.seen) for track in cells},
-        has_illegible=any(track.seen.confidence < 1 / 2 for track in cells),
+        table=Table(cards) if is_finished else None,
+        other_ranks={names[track].card: other_ranks(names[track]) for track in cells},
+        has_illegible=any(track.evidence.clarity < MIN_LEGIBLE for track in cells),
     )
 
 

@@ -58,6 +58,8 @@ def _distinct(rows: Floats) -> list[Box]:
         kept.append(Box(quads[best], float(score[best])))
         # Boxes that overlap so much have their middles closer than the larger one's corners.
         is_near = np.hypot(x - x[best], y - y[best]) < np.maximum(reach, reach[best])
+        # Most are near copies, which overlap by far more than that and need not be measured.
+        waiting &= np.abs(quads - quads[best]).max((1, 2)) > min(width[best], height[best]) / 12
         for rival in np.flatnonzero(waiting & is_near):
             shared = shared_area(quads[best], quads[rival])
             waiting[rival] = shared <= NMS_IOU * (areas[best] + areas[rival] - shared)

@@ -49,6 +49,11 @@ class CardEvidence:
         return self.clarity >= thresholds.CLEAR_CARD
 
     @cached_property
+    def likeliest(self) -> int:
+        """Its suit and glyph as one number, which unlike its name depends on no other card."""
+        return int(self.index.argmax())
+
+    @cached_property
     def glyph(self) -> str:
         """The likeliest."""
         return GLYPHS[int(self.index.sum(0).argmax())]

@@ -1,5 +1,7 @@
 """Tells from thumbnails what moves and what has changed, so that the networks can rest."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from vision.geometry import UNIT_SQUARE, Floats, Quad, homography, project
@@ -21,6 +23,7 @@ class Motion:
         self._step = max(1, max(self.size) // (2 * THUMBNAIL_SIDE))
         self._now = self._looked_at = self._thumbnail(first)
         self._moving = self._changed = np.zeros(self._now.shape, bool)
+        self._cells_of = lru_cache(self._find_cells)  # The same few cards are asked about.
 
     def add(self, frame: Picture) -> None:
         before, self._now = self._now, self._thumbnail(frame)
@@ -48,11 +51,10 @@ class Motion:
         edges = _edges(self._looked_at)
         return 2 * _count(edges & self._changed) > _count(edges)
 
-    def settled_bounds(self) -> tuple[Floats, Floats] | None:
-        """The corners of a box round all new edges that have stopped moving, in the frame."""
+    def settled_spots(self) -> Floats:
+        """Points in the frame, on the new edges that have stopped moving."""
         settled = _edges(self._now) & self._changed & ~self._moving
-        spots = np.argwhere(settled)[:, ::-1] * 2 * self._step
-        return (spots.min(0), spots.max(0)) if len(spots) >= MIN_CELLS else None
+        return np.argwhere(settled)[:, ::-1] * 2 * self._step
 
     def is_moving(self, quad: Quad) -> bool:
         return bool(self._on(quad, self._moving).mean() > MOVING_SHARE)
@@ -78,9 +80,13 @@ class Motion:
         return bool(is_as_bright and 2 * now.std() >= appearance.std())
 
     def _on(self, quad: Quad, cells: Floats) -> Floats:
+        return np.asarray(cells[self._cells_of(quad.astype(np.float32).tobytes())])
+
+    def _find_cells(self, corners: bytes) -> tuple[Floats, Floats]:
+        quad = np.frombuffer(corners, np.float32).reshape(-1, 2)
         spots = project(homography(UNIT_SQUARE, quad), _SAMPLES) / (2 * self._step)
-        x, y = spots.clip(0, np.array(cells.shape[::-1]) - 1).astype(int).T
-        return np.asarray(cells[y, x])
+        x, y = spots.clip(0, np.array(self._now.shape[::-1]) - 1).astype(int).T
+        return y, x
 
     def _thumbnail(self, frame: Picture) -> Floats:
         """Each cell is the mean of four green samples. Averaging all would cost ten times more."""

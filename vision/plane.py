@@ -5,6 +5,8 @@ import numpy as np
 from vision.geometry import UNIT_SQUARE, Floats, Quad, area, axes, project
 
 CARD_SIZE = np.array([1, 1.45])  # Width and length, in the view from overhead.
+MIN_NEARNESS = 0.4  # What lies so much farther away than the known cards is not on the table.
+MIN_SPOTS = 4
 
 
 def overhead_view(quads: list[Quad]) -> Floats:
@@ -52,3 +54,25 @@ def surroundings(quads: list[Quad], margin: float, photo: Quad) -> tuple[Quad, F
     spots = np.vstack([corners, spots[in_photo & (spots @ to_photo[2, :2] + to_photo[2, 2] > 0)]])
     size = np.ptp(spots, axis=0)
     return project(to_photo, spots.min(0) + UNIT_SQUARE * size), size
+
+
+def rectangles_round(spots: Floats, quads: list[Quad], margin: float) -> list[tuple[Quad, Floats]]:
+    """As `surroundings` gives them, for each group of spots that may be on a card like these."""
+    to_overhead = overhead_view(quads)
+    nearness = spots @ to_overhead[2, :2] + to_overhead[2, 2]  # It is 1 amid the cards.
+    rectangles = []
+    for group in _groups(project(to_overhead, spots[nearness > MIN_NEARNESS]), CARD_SIZE[0]):
+        if len(group) >= MIN_SPOTS:
+            size = np.ptp(group, axis=0) + 2 * margin
+            corners = group.min(0) - margin + UNIT_SQUARE * size
+            rectangles.append((project(np.linalg.pinv(to_overhead), corners), size))
+    return rectangles
+
+
+def _groups(spots: Floats, apart: float) -> list[Floats]:
+    """The XY cut: splits the spots wherever an empty strip, wider than `apart`, runs between."""
+    for axis in (0, 1):
+        spots = spots[np.argsort(spots[:, axis])]
+        if len(cuts := np.flatnonzero(np.diff(spots[:, axis]) > apart)):
+            return [group for part in np.split(spots, cuts + 1) for group in _groups(part, apart)]
+    return [spots]

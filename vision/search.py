@@ -9,13 +9,22 @@ from vision import thresholds
 from vision.crops import Frame
 from vision.detector import SIDE, Box
 from vision.evidence import CardEvidence
-from vision.geometry import Quad, axes, is_convex, overlap
+from vision.geometry import Floats, Quad, axes, is_convex, overlap
 from vision.grid import MIN_CARDS, Grid, fit_grids
 from vision.inference import Inference
 from vision.plane import surroundings
 from vision.recognition import Recogniser
 
 MAX_SIDE = 2 * SIDE  # Of the detector's input, in a second look.
+
+
+async def boxes_from_overhead(inference: Inference, part: Quad, size: Floats) -> list[Box]:
+    """Detects in a rectangle on the table, whose `size` is in card widths, seen from above."""
+    if not is_convex(part):
+        return []
+    scale = min(thresholds.STRAIGHTENED_CARD_WIDTH, MAX_SIDE / size.max())
+    width, height = np.ceil(size * scale).astype(int).tolist()
+    return await inference.detect_within(part, Frame(width, height, margin=0))
 
 
 class Search:
@@ -64,11 +73,7 @@ class Search:
         while len(self.cards) > self._straightened_by:
             self._straightened_by = len(self.cards)
             part, size = surroundings(self.quads, thresholds.SEARCH_MARGIN, self._inference.outline)
-            if is_convex(part):
-                scale = min(thresholds.STRAIGHTENED_CARD_WIDTH, MAX_SIDE / size.max())
-                width, height = np.ceil(size * scale).astype(int).tolist()
-                frame = Frame(width, height, margin=0)
-                await self._look_in(await self._inference.detect_within(part, frame))
+            await self._look_in(await boxes_from_overhead(self._inference, part, size))
 
     async def _look_in(self, boxes: list[Box]) -> None:
         settled = [

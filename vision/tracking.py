@@ -6,9 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from scoring.cards import DECK, Card
+from vision.evidence import CardEvidence
 from vision.geometry import Floats, Quad, area, axes
-from vision.reading import SeenCard
 
 # Seconds.
 REST = 0.35  # A card that stays so long in one place has been laid there.
@@ -18,17 +17,14 @@ FORGOTTEN_AFTER = 30
 SAME_SPOT = 0.35  # A card that has moved by less is still at rest.
 SAME_PLACE = 0.75  # One that has moved by less was tidied, and not played anew.
 
-PLAUSIBLE = 0.1  # A name's chance against the likeliest one's.
-_PLACE_IN_DECK = {card: at for at, card in enumerate(DECK)}
+# Two looks may show one card if some index has such odds in both. They are low, so that looks which
+# disagree leave a doubt, and the later one does not simply win.
+PLAUSIBLE = 0.01
 
 
 @dataclass(eq=False)
 class Track:
-    sighting: SeenCard  # The latest.
-    quad: Quad  # Where it lies now, in pixels of the frame as it was given.
-    # For each name in `DECK`, its lowest odds against the likeliest name in any look. So each look
-    # can rule names out, a blurred one does no harm, and the same view twice adds nothing.
-    odds: Floats
+    evidence: CardEvidence  # Of all looks together, with the place of the latest.
     since: float  # When it was first seen in this place.
     still_since: float
     seen_at: float
@@ -36,17 +32,8 @@ class Track:
     has_rested: bool = False
 
     @property
-    def card(self) -> Card:
-        return DECK[int(self.odds.argmax())]
-
-    @property
-    def seen(self) -> SeenCard:
-        chances, last = self.odds / self.odds.sum(), self.sighting
-        likeliest = np.argsort(-chances, kind="stable")[: 1 + len(last.runners_up)]
-        (card, confidence), *rivals = ((DECK[at], float(chances[at])) for at in likeliest)
-        corners = tuple((x, y) for x, y in self.quad.tolist())
-        letter = last.letter if last.card == card else None
-        return SeenCard(card, confidence, tuple(rivals), corners, letter)
+    def quad(self) -> Quad:
+        return self.evidence.quad
 
     @property
     def is_laid(self) -> bool:
@@ -65,22 +52,25 @@ class Tracker:
     def in_sight(self) -> list[Track]:
         return [track for track in self.tracks if track.is_in_sight]
 
-    def update(self, sightings: Sequence[SeenCard], time: float) -> None:
+    def update(self, cards: Sequence[CardEvidence], time: float) -> None:
         """Takes all the cards that one look found."""
-        self._follow_camera(sightings)
-        unseen, seen = list(self.tracks), []
-        for sighting in sorted(sightings, key=lambda one: -one.confidence):
-            new = Track(sighting, np.array(sighting.corners), _odds(sighting), time, time, time)
-            same = [old for old in unseen if _may_be_one(old, new)]
-            if old := max(same, key=lambda old: (old.card == new.card, old.seen_at), default=None):
+        self._follow_camera(cards)
+        seen = [Track(one, time, time, time) for one in sorted(cards, key=lambda one: -one.clarity)]
+        unseen = list(self.tracks)
+        for new, distances in zip(seen, _distances(self.tracks, seen), strict=True):
+            same = [old for old in unseen if distances[old] < SAME_PLACE and _are_alike(old, new)]
+            if same:
+                old = max(same, key=lambda old: (_says_the_same(old, new), old.seen_at))
                 unseen.remove(old)
-                _continue(old, new)
-            seen.append(new)
-        moved = {track.card for track in seen if not track.sighting.unsure}
+                _continue(old, new, distances[old])
+        moved = {track.evidence.likeliest for track in seen if track.evidence.is_clear}
+        for old in unseen:
+            old.is_in_sight = False
         self.tracks = seen + [
-            replace(old, is_in_sight=False)
+            old
             for old in unseen
-            if old.is_laid and old.card not in moved and time - old.seen_at < FORGOTTEN_AFTER
+            if old.is_laid and old.evidence.likeliest not in moved
+            if time - old.seen_at < FORGOTTEN_AFTER
         ]
 
     def hold(self, time: float, is_unchanged: Callable[[Quad], bool]) -> None:
@@ -90,18 +80,18 @@ class Tracker:
             if not track.has_rested and time - track.still_since >= REST:
                 track.has_rested = is_unchanged(track.quad)
 
-    def _follow_camera(self, sightings: Sequence[SeenCard]) -> None:
+    def _follow_camera(self, cards: Sequence[CardEvidence]) -> None:
         """If known cards have all moved as one, the camera has, and so every track moves along.
 
         Points are complex numbers here, so a turn, a zoom and a shift are `z * turn + shift`.
         """
-        known = {track.card: track for track in reversed(self.tracks)}
-        anchors = [one for one in sightings if one.card in known and not one.unsure]
+        known = {track.evidence.likeliest: track for track in reversed(self.tracks)}
+        anchors = [one for one in cards if one.likeliest in known and one.is_clear]
         if not anchors:
             return
-        quads = np.array([one.corners for one in anchors])
+        quads = np.array([one.quad for one in anchors])
         now = quads.mean(1) @ (1, 1j)
-        before = np.array([known[one.card].quad.mean(0) for one in anchors]) @ (1, 1j)
+        before = np.array([known[one.likeliest].quad.mean(0) for one in anchors]) @ (1, 1j)
         reach = SAME_SPOT * np.sqrt([area(quad) for quad in quads])
         best, support = (1, 0), np.count_nonzero(np.abs(before - now) < reach)
         for one, other in combinations(range(len(anchors)), 2):
@@ -112,9 +102,10 @@ class Tracker:
                 fitting = np.count_nonzero(np.abs(before * turn + shift - now) < reach) - 2
                 if fitting > support:
                     best, support = (turn, shift), fitting
-        for track in self.tracks:
+        for track in self.tracks if best != (1, 0) else ():
             corners = track.quad @ (1, 1j) * best[0] + best[1]
-            track.quad = np.column_stack([corners.real, corners.imag])
+            quad = np.column_stack([corners.real, corners.imag])
+            track.evidence = replace(track.evidence, quad=quad)
 
 
 def offsets(quads: Floats, others: Floats) -> Floats:
@@ -123,33 +114,54 @@ def offsets(quads: Floats, others: Floats) -> Floats:
     return np.asarray(np.abs((others.mean(1) - quads.mean(1)[:, None]) @ to_card_sizes))
 
 
-def _distance(old: Track, new: Track) -> float:
-    return float(offsets(old.quad[None], new.quad[None]).max())
+def _distances(olds: list[Track], news: list[Track]) -> list[dict[Track, float]]:
+    """For each new track, how far it is from each old one."""
+    if not (olds and news):
+        return [{} for _ in news]
+    apart = offsets(*(np.array([one.quad for one in some]) for some in (olds, news))).max(2)
+    return [dict(zip(olds, column, strict=True)) for column in apart.T.tolist()]
 
 
-def _odds(sighting: SeenCard) -> Floats:
-    named = {**dict(sighting.runners_up), sighting.card: sighting.confidence}
-    chances = np.full(len(DECK), (1 - sum(named.values())) / (len(DECK) - len(named)))
-    chances[[_PLACE_IN_DECK[card] for card in named]] = list(named.values())
-    # A card may hold its name only because a neighbour took a likelier one, so that one is capped.
-    own = max(sighting.confidence, 1 / len(DECK))
-    odds = np.clip(chances / own, np.finfo(np.float32).eps, np.nextafter(1, 0))
-    odds[_PLACE_IN_DECK[sighting.card]] = 1
-    return np.asarray(odds)
+def _says_the_same(old: Track, new: Track) -> bool:
+    return old.evidence.likeliest == new.evidence.likeliest
 
 
-def _may_be_one(old: Track, new: Track) -> bool:
-    is_alike = max(old.odds[new.odds.argmax()], new.odds[old.odds.argmax()]) >= PLAUSIBLE
-    return bool(is_alike and _distance(old, new) < SAME_PLACE)
+def _shared_odds(one: Floats, other: Floats) -> Floats:
+    """For each class, its lower odds against the likeliest in the two looks."""
+    return np.asarray(np.minimum(one / one.max(), other / other.max()))
 
 
-def _continue(old: Track, new: Track) -> None:
+def _are_alike(old: Track, new: Track) -> bool:
+    return bool(_shared_odds(old.evidence.index, new.evidence.index).max() >= PLAUSIBLE)
+
+
+def _together(old: CardEvidence, new: CardEvidence) -> CardEvidence:
+    """One look may show the suit best, and another the glyph.
+
+    Looks at one card are not independent, so of two that agree only the surer counts. A blurred
+    one then does no harm, and the same view adds nothing.
+    """
+    if old is new:
+        return new
+    suits, glyphs = (_surer(old.index.sum(axis), new.index.sum(axis)) for axis in (1, 0))
+    clearer, is_card = max(old, new, key=lambda one: one.clarity), max(old.is_card, new.is_card)
+    return replace(clearer, quad=new.quad, is_card=is_card, index=np.outer(suits, glyphs))
+
+
+def _surer(one: Floats, other: Floats) -> Floats:
+    """Where the two disagree, a class keeps only the odds that both give it."""
+    if one.argmax() == other.argmax():
+        return max(one, other, key=np.max)
+    odds = _shared_odds(one, other)
+    return np.asarray(odds / odds.sum())
+
+
+def _continue(old: Track, new: Track, distance: float) -> None:
     if not old.is_gone(new.seen_at):  # Or else another card may have been laid there meanwhile.
-        odds = np.minimum(old.odds, new.odds)
-        new.odds = odds / odds.max()
-    elif old.card != new.card:
+        new.evidence = _together(old.evidence, new.evidence)
+    elif not _says_the_same(old, new):
         return
     new.since = old.since
-    if _distance(old, new) < SAME_SPOT:
+    if distance < SAME_SPOT:
         new.still_since = old.still_since
         new.has_rested = new.seen_at - new.still_since >= REST

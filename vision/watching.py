@@ -1,5 +1,6 @@
 """Frames in, and what lies on the table out."""
 
+from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -8,15 +9,15 @@ from scoring.cards import Card
 from scoring.following import FinishedDeal, Follower
 from scoring.shapes import Runs
 from scoring.table import SIZE, Cell, Table
-from vision.arrangement import layout_of, table_among
+from vision.arrangement import Names, layout_of, names_of, table_among, with_doubts_weighed
 from vision.errors import LayoutProblem
 from vision.geometry import Quad
-from vision.letters import ALPHABETS
+from vision.letters import ALPHABETS, Meaning, remembered_alphabets
 from vision.motion import Motion
 from vision.networks import Networks
 from vision.picture import Picture
 from vision.reading import Reading, SeenCard
-from vision.spotting import Spotter
+from vision.spotting import Look, Spotter
 from vision.tracking import Track, Tracker
 
 # Seconds.
@@ -24,7 +25,11 @@ FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
 # For stillness, which never comes if a player fidgets or holds the camera. The longer wait lets
 # a hand finish its move. The shorter one is for a moving camera, and for the end of a deal.
 SHORT_WAIT, LONG_WAIT = 0.7, 1.3
-LULL = 1.0  # After so much stillness, a table that may be finished is searched like a photo.
+INTERRUPTION = 3  # After so long with no frame, what has changed is searched like a photo.
+LULL = 0.6  # After so much stillness, a table that may be finished is searched like a photo.
+
+SHOWN_FROM = 0.99  # A card that was named with such confidence is taken to be in the deal.
+REMEMBERED_DEALS = 8  # Their letters show the deck's alphabet.
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,13 @@ class Watcher:
         self._search_at = inf
         self._cells: list[Track] = []
         self._gaps: list[Quad] = []
-        self._checked: set[Card] = set()  # The cards in sight after the last whole look.
+        self._checked: set[int] = set()  # The indices in sight when all were last read.
+        self._names: Names = {}  # By their looks alone.
+        self._weighed: Names = {}  # By the rules of the deal too.
+        self._shown: dict[Card, float] = {}  # When each card was last seen beyond doubt.
+        self._letters: deque[list[Meaning]] = deque(maxlen=REMEMBERED_DEALS)  # Newest first.
         self._photo: Picture | None = None  # Of the last look that found a table.
-        self._states: list[tuple[Track, bool, bool]] = []
+        self._states: list[tuple[Track, bool, bool, bool]] = []
 
     @property
     def runs(self) -> Runs:
@@ -79,35 +88,35 @@ class Watcher:
         """Returns each deal once, when it is decided. Await one frame before giving the next."""
         if not self.wants(time):
             return None
-        self._time = time
+        was_interrupted, self._time = time - self._time > INTERRUPTION, time
         if self._eyes and self._eyes[0].size == frame.size:
-            await self._see_next(frame, *self._eyes)
+            await self._see_next(frame, *self._eyes, was_interrupted)
         else:
             motion = Motion(frame)
             self._eyes = motion, Spotter(self._networks, motion)
-            await self._look(frame, self._eyes[1], is_whole=True)
-        states = [(one, one.has_rested, one.is_gone(time)) for one in self._tracker.tracks]
+            await self._look(frame, self._eyes[1], Look.WHOLE)
+        states = [(one, one.is_in_sight, one.has_rested, one.is_gone(time)) for one in self._names]
         if states != self._states:
             self._states = states
-            self._follower.see(layout_of(self._tracker.tracks, self._cells, time), time)
-            self._describe()
+            self._follow()
         return self._decide(is_last_chance=False)
 
     def finish(self) -> WatchedDeal | None:
         """At the end of the frames: a deal that was still waiting for a better view."""
         return self._decide(is_last_chance=True)
 
-    async def _see_next(self, frame: Picture, motion: Motion, spotter: Spotter) -> None:
+    async def _see_next(
+        self, frame: Picture, motion: Motion, spotter: Spotter, was_interrupted: bool
+    ) -> None:
         motion.add(frame)
         if not motion.has_changed:
             self._quiet_at = self._time
             if self._time >= self._search_at and not self._has_followed_last_move:
-                return await self._look(frame, spotter, is_whole=True)
+                return await self._look(frame, spotter, Look.WHOLE)
         elif motion.is_still or self._time - self._quiet_at >= self._wait(motion):
-            return await self._look(frame, spotter, motion.has_camera_moved)
-        return self._tracker.hold(
-            self._time, lambda quad: not motion.is_changed(quad / frame.scale)
-        )
+            is_all_new = was_interrupted or motion.has_camera_moved
+            return await self._look(frame, spotter, Look.WHOLE if is_all_new else Look.CHANGES)
+        return self._tracker.hold(self._time, lambda quad: not motion.is_changed(quad))
 
     def _wait(self, motion: Motion) -> float:
         return SHORT_WAIT if self._gaps or self._cells or motion.has_camera_moved else LONG_WAIT
@@ -117,42 +126,66 @@ class Watcher:
         """Whether the last thing to happen was a play, which leaves the table unfinished."""
         newest, plays = max(self._tracker.in_sight, key=lambda one: one.since), self.scene.plays
         is_recent = newest.since >= self._search_at - LULL - LONG_WAIT
-        return is_recent and plays[-1:] == (newest.card,) and len(plays) < SIZE
+        return is_recent and plays[-1:] == (self._names[newest].card,) and len(plays) < SIZE
 
-    async def _look(self, frame: Picture, spotter: Spotter, is_whole: bool) -> None:
-        gaps = [quad / frame.scale for quad in self._gaps]
-        sightings = await spotter.look(frame, is_whole, gaps, self.alphabets)
-        self._tracker.update(sightings, self._time)
+    async def _look(self, frame: Picture, spotter: Spotter, look: Look) -> None:
+        self._tracker.update(await spotter.look(frame, look, self._gaps), self._time)
         in_sight = self._tracker.in_sight
         (self._cells, self._gaps), self._quiet_at = table_among(in_sight), self._time
-        if is_whole:
-            self._checked = {track.card for track in in_sight}
-        elif not self._checked.issuperset(track.card for track in self._cells):
+        is_clear = self._cells and all(track.evidence.is_clear for track in self._cells)
+        self.scene = replace(self.scene, fault=None if is_clear else spotter.fault)
+        self._name(frame.scale)
+        if look is not Look.CHANGES:
+            self._checked = {track.evidence.likeliest for track in in_sight}
+        elif not self._checked.issuperset(track.evidence.likeliest for track in self._cells):
             # A thumbnail can miss that a card was swapped, so a new table is read afresh.
-            return await self._look(frame, spotter, is_whole=True)
-        is_sure = self._cells and not any(track.seen.unsure for track in self._cells)
-        self.scene = replace(self.scene, fault=None if is_sure else spotter.fault)
-        may_hide_table = not (is_whole or self._cells) and len(in_sight) >= SIZE - 3
+            return await self._look(frame, spotter, Look.AGAIN)
+        may_hide_table = not (look is Look.WHOLE or self._cells) and len(in_sight) >= SIZE - 3
         self._search_at = self._time + LULL if may_hide_table else inf
         if self._cells:
             self._photo = replace(frame, pixels=frame.pixels.copy())  # A host may reuse its buffer.
         return None
 
+    def _name(self, scale: float) -> None:
+        alphabets = remembered_alphabets(self._letters) & {*self.alphabets} or self.alphabets
+        self._names = names_of(self._tracker.tracks, self._cells, self._names, alphabets, scale)
+        in_sight = [self._names[track] for track in self._tracker.in_sight]
+        self._shown |= {seen.card: self._time for seen in in_sight if seen.confidence >= SHOWN_FROM}
+        if len({seen.card for seen in in_sight}) < len(in_sight):
+            self.scene = replace(self.scene, fault=LayoutProblem.CARD_TWICE)
+
+    def _follow(self) -> None:
+        """Tells the rules how the cards lie."""
+        self._weighed = names = self._names
+        layout = layout_of(names, self._cells, self._time)
+        if layout.table and any(names[track].unsure for track in self._cells):
+            began = min(track.since for track in self._cells)
+            shown = {card for card, time in self._shown.items() if time >= began}
+            self._weighed = with_doubts_weighed(names, self._cells, layout.start(), shown)
+            layout = layout_of(self._weighed, self._cells, self._time)
+        self._follower.see(layout, self._time)
+        self._describe()
+
     def _decide(self, is_last_chance: bool) -> WatchedDeal | None:
         decided, deal = self._follower.decide(self._time, is_last_chance), self.scene.deal
         if not decided or not deal:
             return None
+        sure = [seen for seen in deal.reading.cells if seen and not seen.unsure]
+        self._letters.appendleft([(seen.letter, seen.card.rank) for seen in sure if seen.letter])
         self._describe()
         return replace(deal, at=decided.at)
 
     def _describe(self) -> None:
-        finished, cards = self._follower.deal, tuple(one.seen for one in self._tracker.in_sight)
+        finished, cards = (
+            self._follower.deal,
+            map(self._weighed.__getitem__, self._tracker.in_sight),
+        )
         deal = self._as_seen(finished) if finished else None
-        self.scene = replace(self.scene, cards=cards, plays=self._follower.plays, deal=deal)
+        self.scene = replace(self.scene, cards=tuple(cards), plays=self._follower.plays, deal=deal)
 
     def _as_seen(self, deal: FinishedDeal) -> WatchedDeal | None:
-        if self._photo is None or deal.table.cards != tuple(one.card for one in self._cells):
+        cells = tuple(self._weighed[track] for track in self._cells)
+        if self._photo is None or deal.table.cards != tuple(seen.card for seen in cells):
             return self.scene.deal  # It is partly hidden now.
-        strays = (one.seen for one in self._tracker.in_sight if one not in self._cells)
-        reading = Reading(tuple(one.seen for one in self._cells), tuple(strays))
-        return WatchedDeal(**vars(deal), reading=reading, photo=self._photo)
+        strays = (self._weighed[one] for one in self._tracker.in_sight if one not in self._cells)
+        return WatchedDeal(**vars(deal), reading=Reading(cells, tuple(strays)), photo=self._photo)

@@ -4,23 +4,36 @@ import numpy as np
 import pytest
 
 from scoring import parse_card, parse_table
+from scoring.cards import Suit
 from scoring.table import CELLS
 from tests.tables import EXAMPLE
-from vision import SeenCard
-from vision.arrangement import layout_of, table_among
+from vision.arrangement import layout_of, names_of, table_among, with_doubts_weighed
+from vision.evidence import CardEvidence
 from vision.geometry import rectangle
+from vision.letters import ALPHABETS, GLYPHS
 from vision.tracking import FORGOTTEN_AFTER, GONE_AFTER, Tracker
 
 TABLE = parse_table(EXAMPLE)
 
 
-def sighting(name, x=0, y=0, confidence=0.99, camera=(1, 0), **rivals):
+def sighting(name, x=0, y=0, confidence=0.999, camera=(1, 0), **rivals):
     """A rival is given as `_5D=0.4`. The camera turns, zooms and shifts complex numbers."""
     corners = rectangle(100 * x, 140 * y, 90, 130) @ (1, 1j) * camera[0] + camera[1]
-    rivals = rivals or {"_AS": 0}
-    runners_up = tuple((parse_card(rival[1:]), chance) for rival, chance in rivals.items())
-    points = tuple(zip(corners.real, corners.imag, strict=True))
-    return SeenCard(parse_card(str(name)), confidence, runners_up, points)
+    index = np.full((len(Suit), len(GLYPHS) - 1), 1 - confidence - sum(rivals.values()))
+    index /= index.size
+    for text, chance in {f"_{name}": confidence, **rivals}.items():
+        index["CDHS".index(text[-1]), GLYPHS.index(text[1:-1])] += chance
+    quad = np.column_stack([corners.real, corners.imag])
+    return CardEvidence(quad, 1, 0, index, np.full(4, 1 / 4))
+
+
+def named(tracker, cells=()):
+    return names_of(tracker.in_sight, list(cells), {}, ALPHABETS, 1)
+
+
+def only_card(tracker):
+    (seen,) = named(tracker).values()
+    return str(seen.card), seen.unsure
 
 
 def table(**options):
@@ -35,35 +48,44 @@ def after(*looks, step=0.5):
 
 
 def test_a_hundred_looks_at_one_glare_are_one_look():
-    (track,) = after(*[[sighting("5H", confidence=0.7, _6H=0.25)]] * 100).tracks
-    assert track.seen.confidence == pytest.approx(0.7)
+    (track,) = after(*([sighting("5H", confidence=0.7, _6H=0.25)] for _ in range(100))).tracks
+    assert track.evidence.clarity == pytest.approx(0.7, abs=0.03)
 
 
-def test_looks_with_different_doubts_add_up():
+def test_one_look_may_show_the_suit_and_another_the_rank():
     looks = [sighting("5H", confidence=0.6, _6H=0.39)], [sighting("5D", confidence=0.5, _5H=0.49)]
-    (track,) = after(*looks).tracks
-    assert (str(track.card), track.seen.unsure) == ("5H", False)
+    assert only_card(after(*looks)) == ("5H", False)
+
+
+def test_looks_that_all_doubt_the_rank_never_make_it_sure():
+    looks = [sighting("5H", confidence=0.7, _6H=0.29)], [sighting("5H", confidence=0.7, _3H=0.29)]
+    assert only_card(after(*looks)) == ("5H", True)
+
+
+def test_looks_that_disagree_leave_a_doubt():
+    looks = [sighting("5H", confidence=0.93, _6H=0.06)], [sighting("6H", confidence=0.95, _5H=0.04)]
+    assert only_card(after(*looks)) == ("6H", True)
 
 
 def test_a_blurred_look_does_no_harm():
-    (track,) = after([sighting("5H")], [sighting("6H", confidence=0.3, _5H=0.2)]).tracks
-    assert (str(track.card), track.seen.unsure) == ("5H", False)
+    looks = [sighting("5H")], [sighting("6H", confidence=0.3, _5H=0.2)]
+    assert only_card(after(*looks)) == ("5H", False)
 
 
-def test_a_card_that_owes_its_name_to_a_neighbour_keeps_it_and_is_unsure():
-    (track,) = after([sighting("5H", confidence=0.1, _6H=0.85)]).tracks
-    assert (str(track.card), track.seen.unsure) == ("5H", True)
+def test_a_letter_s_meaning_is_not_fixed_by_an_earlier_look():
+    tracker = after([sighting("VH"), sighting("RS", 2)], [sighting("VH"), sighting("HS", 4)])
+    assert {str(seen.card) for seen in named(tracker).values()} == {"QH", "KS"}
 
 
 def test_another_card_in_the_same_place_is_not_blended_with_the_first():
     first = [sighting("5H")]
-    (track,) = after(first, first, [sighting("9C", confidence=0.7, _8C=0.29)]).in_sight
-    assert (str(track.card), track.seen.unsure, track.since) == ("9C", True, 1)
+    tracker = after(first, first, [sighting("9C", confidence=0.7, _8C=0.29)])
+    assert (*only_card(tracker), tracker.in_sight[0].since) == ("9C", True, 1)
 
 
 def test_a_card_that_was_long_gone_lends_no_certainty():
     looks = [sighting("5H")], [], [sighting("5H", confidence=0.6, _6H=0.39)]
-    assert after(looks[0], *looks, step=GONE_AFTER * 0.9).in_sight[0].seen.unsure
+    assert only_card(after(looks[0], *looks, step=GONE_AFTER * 0.9)) == ("5H", True)
 
 
 def test_a_card_rests_only_after_it_has_stopped():
@@ -77,8 +99,8 @@ def test_a_card_rests_only_after_it_has_stopped():
 
 def test_an_open_card_arrives_when_it_is_played_and_a_tidied_one_does_not_again():
     before = [sighting("5H", 0, 3), sighting("9C", 2, 0)]
-    tracks = after(before, before, [sighting("5H", 0, 0), sighting("9C", 2.5, 0)]).tracks
-    assert {str(track.card): track.since for track in tracks} == {"5H": 1, "9C": 0}
+    names = named(after(before, before, [sighting("5H", 0, 0), sighting("9C", 2.5, 0)]))
+    assert {str(seen.card): track.since for track, seen in names.items()} == {"5H": 1, "9C": 0}
 
 
 @pytest.mark.parametrize("camera", [(1, 100), (1.2 * np.exp(0.3j), 200 - 90j), (1j, 900)])
@@ -95,7 +117,7 @@ def test_cards_out_of_sight_are_forgotten():
 
 def described(tracker):
     cells, gaps = table_among(tracker.in_sight)
-    return layout_of(tracker.tracks, cells, 0.5), gaps
+    return layout_of(named(tracker, cells), cells, 0.5), gaps
 
 
 def test_a_table_counts_once_all_its_cards_rest():
@@ -110,3 +132,12 @@ def test_open_cards_do_not_finish_a_table(column):
     cards = [*laid, sighting("8H", column, -1.2), sighting("KH", column, 2.2)]
     layout, gaps = described(after(cards, cards))
     assert (layout.table, len(layout.plays()), bool(gaps)) == (None, 10, True)
+
+
+@pytest.mark.parametrize(("confidence", "name"), [(0.6, "5C"), (0.95, "6C")])
+def test_the_duty_to_follow_settles_a_doubt_and_leaves_a_clear_card_alone(confidence, name):
+    cards = table()  # As a 6C, the answer to the 5H would be a revoke.
+    cards[6] = sighting("6C", 0, 1, confidence, _5C=0.999 - confidence)
+    tracker = after(cards, cards)
+    cells, _ = table_among(tracker.in_sight)
+    assert with_doubts_weighed(named(tracker), cells, (0, 0), ())[cells[6]].card == parse_card(name)

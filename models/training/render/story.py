@@ -127,6 +127,7 @@ class Story:
         self.end = max(self.end, done_at) + rng.uniform(3, 5)
         if mishap is Mishap.TIDIED and rng.happens(0.5):
             self._tidy(played)
+            self.end += 2
         for _ in range(4 * (mishap is Mishap.LIES_LONG)):
             self._rest_hand(rng.randrange(ROWS), played, rng.uniform(0.2, 3))
             self.end += rng.uniform(5, 40)
