@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from scoring import Table, parse_card
-from scoring.table import CELLS
+from scoring.table import CELLS, Cell
 from vision.film import frames_of
 from vision.film_api import deals_in
 from vision.opencv_picture import OpenCvPicture
@@ -45,12 +45,28 @@ class Outcome:
         A report is not wrong if it doubts every cell that has another card than the table.
         """
         for label in self.labels:
-            table = Table(tuple(parse_card(card) for row in label["rows"] for card in row))
+            forms = _table(label).forms()
             for deal in self.deals:
-                sure = [cell for cell in CELLS if cell not in deal.doubts]
-                if any(all(form[at] == deal.table[at] for at in sure) for form in table.forms()):
-                    yield label, deal, deal.table in table.forms()
+                if any(_differing(deal.table, form) <= {*deal.doubts} for form in forms):
+                    yield label, deal, deal.table in forms
                     break
+
+    def unsure_suits(self) -> int:
+        """Wrong reports that have the right ranks, and mark each wrong suit as unsure."""
+        excused = [deal for _, deal, _ in self.reports()]
+        return sum(
+            any(
+                form != deal.table
+                and all(
+                    form[cell].rank == deal.table[cell].rank and cell in deal.reading.unsure
+                    for cell in _differing(deal.table, form)
+                )
+                for label in self.labels
+                for form in _table(label).forms()
+            )
+            for deal in self.deals
+            if deal not in excused
+        )
 
     def costs(self, is_still: bool) -> Iterator[float]:
         """Of the frames that show a finished table about to be swept up, or of those of play."""
@@ -59,6 +75,14 @@ class Outcome:
             lies_for = min((seconds for seconds in left if seconds > 0), default=None)
             if (lies_for is not None and lies_for <= STILL_FOR) if is_still else lies_for is None:
                 yield cost
+
+
+def _table(label: Label) -> Table:
+    return Table(tuple(parse_card(card) for row in label["rows"] for card in row))
+
+
+def _differing(table: Table, other: Table) -> set[Cell]:
+    return {cell for cell in CELLS if table[cell] != other[cell]}
 
 
 class TimedWatcher(Watcher):
@@ -113,6 +137,7 @@ def tally(outcomes: Sequence[Outcome]) -> dict[str, float]:
         "right with no tap": len(right),
         "asked": len(reports) - len(right),
         "wrong, doubled or invented": sum(len(one.deals) for one in outcomes) - len(reports),
+        "… but only in a suit marked unsure": sum(one.unsure_suits() for one in outcomes),
         "orders right": sum(is_right and label["seen_from_start"] for label, is_right in orders),
         "orders wrong": sum(not is_right for _, is_right in orders),
         "median delay": median(delays),

@@ -116,11 +116,15 @@ class Spotter:
     async def _all_cards(
         self, inference: Inference, look: Look, known: list[_Read]
     ) -> list[CardEvidence]:
-        cards = await _cards(inference, [Box(one.quad, 0) for one in known])
+        found = []
         if look is not Look.AGAIN:
             analysis = await analyse(inference, wants_table=True)
-            cards, self.fault, self._plane = cards + analysis.evidence, analysis.fault, []
-        return _clearest(cards)
+            found, self.fault, self._plane = analysis.evidence, analysis.fault, []
+        # A search may miss a known card, or outline it together with its neighbour.
+        indices = {card.likeliest for card in found}
+        confirmed = [one.evidence for one in known if one.evidence.likeliest in indices]
+        others = [Box(one.quad, 0) for one in known if one.evidence not in confirmed]
+        return _clearest([*found, *confirmed, *await _cards(inference, others)])
 
 
 async def _cards(inference: Inference, boxes: list[Box]) -> list[CardEvidence]:

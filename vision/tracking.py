@@ -1,6 +1,6 @@
 """Follows cards from one look to the next, and adds up what the looks say of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -30,6 +30,11 @@ class Track:
     seen_at: float
     is_in_sight: bool = True
     has_rested: bool = False
+
+    def __post_init__(self) -> None:
+        # For each suit that some look favoured, the surest such look's chances. Then for glyphs.
+        looks = self.evidence.index.sum(1), self.evidence.index.sum(0)
+        self.surest = [{int(look.argmax()): look} for look in looks]
 
     @property
     def quad(self) -> Quad:
@@ -126,39 +131,34 @@ def _says_the_same(old: Track, new: Track) -> bool:
     return old.evidence.likeliest == new.evidence.likeliest
 
 
-def _shared_odds(one: Floats, other: Floats) -> Floats:
-    """For each class, its lower odds against the likeliest in the two looks."""
-    return np.asarray(np.minimum(one / one.max(), other / other.max()))
+def _shared_odds(looks: Iterable[Floats]) -> Floats:
+    """For each class, its lowest odds against the likeliest in any look."""
+    return np.asarray(np.min([look / look.max() for look in looks], axis=0))
 
 
 def _are_alike(old: Track, new: Track) -> bool:
-    return bool(_shared_odds(old.evidence.index, new.evidence.index).max() >= PLAUSIBLE)
+    return bool(_shared_odds([old.evidence.index, new.evidence.index]).max() >= PLAUSIBLE)
 
 
-def _together(old: CardEvidence, new: CardEvidence) -> CardEvidence:
-    """One look may show the suit best, and another the glyph.
+def _add_up(old: Track, new: Track) -> None:
+    """Suit and glyph are taken apart, since one look may show the one best, and another the other.
 
-    Looks at one card are not independent, so of two that agree only the surer counts. A blurred
-    one then does no harm, and the same view adds nothing.
+    Looks at one card are not independent, so of those that agree only the surest counts: the same
+    view adds nothing. Where they disagree, a blurred one does no harm and a clear one leaves doubt.
     """
-    if old is new:
-        return new
-    suits, glyphs = (_surer(old.index.sum(axis), new.index.sum(axis)) for axis in (1, 0))
-    clearer, is_card = max(old, new, key=lambda one: one.clarity), max(old.is_card, new.is_card)
-    return replace(clearer, quad=new.quad, is_card=is_card, index=np.outer(suits, glyphs))
-
-
-def _surer(one: Floats, other: Floats) -> Floats:
-    """Where the two disagree, a class keeps only the odds that both give it."""
-    if one.argmax() == other.argmax():
-        return max(one, other, key=np.max)
-    odds = _shared_odds(one, other)
-    return np.asarray(odds / odds.sum())
+    chances = []
+    for olds, news in zip(old.surest, new.surest, strict=True):
+        news |= {at: max(look, news.get(at, look), key=np.max) for at, look in olds.items()}
+        odds = _shared_odds(news.values())
+        chances.append(odds / odds.sum())
+    both = old.evidence, new.evidence
+    clearer, is_card = max(both, key=lambda one: one.clarity), max(one.is_card for one in both)
+    new.evidence = replace(clearer, quad=new.quad, is_card=is_card, index=np.outer(*chances))
 
 
 def _continue(old: Track, new: Track, distance: float) -> None:
     if not old.is_gone(new.seen_at):  # Or else another card may have been laid there meanwhile.
-        new.evidence = _together(old.evidence, new.evidence)
+        _add_up(old, new)
     elif not _says_the_same(old, new):
         return
     new.since = old.since

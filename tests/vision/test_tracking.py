@@ -64,7 +64,7 @@ def test_looks_that_all_doubt_the_rank_never_make_it_sure():
 
 def test_looks_that_disagree_leave_a_doubt():
     looks = [sighting("5H", confidence=0.93, _6H=0.06)], [sighting("6H", confidence=0.95, _5H=0.04)]
-    assert only_card(after(*looks)) == ("6H", True)
+    assert only_card(after(*looks)) == only_card(after(*looks, looks[1])) == ("6H", True)
 
 
 def test_a_blurred_look_does_no_harm():
