@@ -1,5 +1,6 @@
 """`python -m benchmarks.speed [PART...]` prints a table, and fails if a target is missed."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -7,6 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
+
+from benchmarks.speed.measuring import Figure, report
 
 
 class Part(StrEnum):
@@ -20,15 +23,12 @@ class Part(StrEnum):
 
 
 def main(parts: Annotated[list[Part] | None, typer.Argument()] = None) -> None:
-    print("| Measure | Result | At most |\n| --- | --- | --- |")
-    missed = []
-    for part in parts or Part:
-        with TemporaryDirectory() as scratch:
-            for figure in import_module(f"benchmarks.speed.{part}").measure(Path(scratch)):
-                print(figure, flush=True)
-                missed += [figure.name] * figure.is_missed
-    if missed:
-        raise SystemExit("Missed: " + "; ".join(missed))
+    def figures() -> Iterator[Figure]:
+        for part in parts or Part:
+            with TemporaryDirectory() as scratch:
+                yield from import_module(f"benchmarks.speed.{part}").measure(Path(scratch))
+
+    report(figures())
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
@@ -39,6 +39,16 @@ class Figure(NamedTuple):
             return "" if number is None else f"{number:.{2 * (self.unit == '×')}f} {self.unit}"
 
         return f"| {self.name} | {written(self.value)} | {written(self.limit)} |"
+
+
+def report(figures: Iterable[Figure]) -> None:
+    print("| Measure | Result | At most |\n| --- | --- | --- |")
+    missed = []
+    for figure in figures:
+        print(figure, flush=True)
+        missed += [figure.name] * figure.is_missed
+    if missed:
+        raise SystemExit("Missed: " + "; ".join(missed))
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:

@@ -65,8 +65,8 @@ def _guide(scene: Scene, is_propped: bool) -> str:
     if fault and fault is not LayoutProblem.NO_CARDS:
         return fault
     if not is_propped:
-        is_whole = len(cards) >= SIZE
-        return "unclear" if scene.deal else "hold_still" if is_whole else "aim"
+        is_unclear = scene.deal and scene.deal.doubts
+        return "unclear" if is_unclear else "hold_still" if len(cards) >= SIZE else "aim"
     if len(cards) < ENOUGH_TO_JUDGE:
         return "place"
     sides = np.linalg.norm([axes(np.array(one.corners)) for one in cards], axis=2)
