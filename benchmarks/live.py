@@ -92,9 +92,8 @@ def write_film(frames: Iterable[Pixels], path: Path, fps: int) -> Path:
 def _held(picture: Pixels, reach: float, path: Path) -> Path:
     """In a hand that goes round a circle of that radius once in four seconds."""
     wide = cv2.resize(picture, (SIZE[0], SIZE[0] * picture.shape[0] // picture.shape[1]))
-    top = (len(wide) - SIZE[1]) // 2
     places = reach * np.exp(2j * np.pi * np.arange(120) / 120)
-    frames = (shifted(wide, at.real, at.imag)[top : top + SIZE[1]] for at in places)
+    frames = (shifted(wide, at.real, at.imag)[: SIZE[1]] for at in places)
     return write_film(frames, path, 30)
 
 

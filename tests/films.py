@@ -25,7 +25,7 @@ def with_hand(frame, cell):
     return cv2.ellipse(frame.copy(), (x, y), (70, 90), 0, 0, 360, (205, 150, 125), -1)
 
 
-def shifted(frame, x, y, degrees=0):
+def shifted(frame: np.ndarray, x: float, y: float, degrees: float = 0) -> np.ndarray:
     matrix = cv2.getRotationMatrix2D((frame.shape[1] / 2, frame.shape[0] / 2), degrees, 1)
     matrix[:, 2] += x, y
     return cv2.warpAffine(frame, matrix, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)

@@ -14,7 +14,7 @@ from vision.geometry import UNIT_SQUARE, homography
 EXAMPLE_PHOTO = Path(__file__).parents[1] / "serpentina" / "screens" / "static" / "example.jpg"
 
 
-def example():
+def example() -> Image.Image:
     return Image.open(EXAMPLE_PHOTO).convert("RGB")
 
 
@@ -42,7 +42,7 @@ def _pasted(image, patch, quad):
     return Image.composite(Image.fromarray(patch), image, Image.fromarray(mask))
 
 
-def without(*cells):
+def without(*cells: int) -> Image.Image:
     image = example()
     cloth = np.full_like(np.asarray(image), image.getpixel((20, 20)))
     for cell in cells:

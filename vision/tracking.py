@@ -50,8 +50,9 @@ class Track:
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, rest: float = REST) -> None:
         self.tracks: list[Track] = []
+        self._rest = rest
 
     @property
     def in_sight(self) -> list[Track]:
@@ -68,6 +69,7 @@ class Tracker:
                 old = max(same, key=lambda old: (_says_the_same(old, new), old.seen_at))
                 unseen.remove(old)
                 _continue(old, new, distances[old])
+            new.has_rested = time - new.still_since >= self._rest
         moved = {track.evidence.likeliest for track in seen if track.evidence.is_clear}
         for old in unseen:
             old.is_in_sight = False
@@ -82,7 +84,7 @@ class Tracker:
         """Takes a frame that was not looked at, so that cards can come to rest without a look."""
         for track in self.in_sight:
             track.seen_at = time
-            if not track.has_rested and time - track.still_since >= REST:
+            if not track.has_rested and time - track.still_since >= self._rest:
                 track.has_rested = is_unchanged(track.quad)
 
     def _follow_camera(self, cards: Sequence[CardEvidence]) -> None:
@@ -164,4 +166,3 @@ def _continue(old: Track, new: Track, distance: float) -> None:
     new.since = old.since
     if distance < SAME_SPOT:
         new.still_since = old.still_since
-        new.has_rested = new.seen_at - new.still_since >= REST

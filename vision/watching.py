@@ -18,7 +18,7 @@ from vision.networks import Networks
 from vision.picture import Picture
 from vision.reading import Reading, SeenCard
 from vision.spotting import Look, Spotter
-from vision.tracking import Track, Tracker
+from vision.tracking import REST, Track, Tracker
 
 # Seconds.
 FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
@@ -55,10 +55,11 @@ class Scene:
 class Watcher:
     """`scene` says at any time what it sees. Times are seconds on a clock that never goes back."""
 
-    def __init__(self, networks: Networks, runs: Runs = Runs.SHEET) -> None:
+    def __init__(self, networks: Networks, runs: Runs = Runs.SHEET, rest: float = REST) -> None:
+        """A card counts once it has lain still for `rest` seconds."""
         self.scene = Scene()
         self.alphabets: Collection[str] = ALPHABETS  # A match may narrow these down.
-        self._networks, self._tracker, self._follower = networks, Tracker(), Follower(runs)
+        self._networks, self._tracker, self._follower = networks, Tracker(rest), Follower(runs)
         self._eyes: tuple[Motion, Spotter] | None = None
         self._time = self._quiet_at = -inf  # Of the last frame, and the last with nothing to see.
         self._search_at = inf

@@ -11,14 +11,13 @@ from serpentina.screens.deal.scans import StoredCopy
 from serpentina.screens.live.camera import Camera
 from vision.networks import Networks
 from vision.picture import Picture
-from vision.watching import Watcher
 
 
-def new_camera(networks: Networks, as_jpeg: Any) -> Camera:
+def new_camera(networks: Networks, as_jpeg: Any, is_propped: bool) -> Camera:
     async def copy(frame: Picture) -> StoredCopy:
         return await stored_copy(frame, partial(as_jpeg, frame.pixels))
 
-    return Camera(Watcher(networks), copy)
+    return Camera(networks, copy, is_propped)
 
 
 def picture_of(frame: Any) -> Picture:

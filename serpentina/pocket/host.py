@@ -64,8 +64,8 @@ class Pocket:
     def see(self, frame: str, pixels: Any, as_jpeg: Any) -> Awaitable[None]:
         sent = _FRAME.validate_json(frame)
         if sent.camera not in self._cameras:
-            self._cameras = {sent.camera: new_camera(self.networks, as_jpeg)}
-        return self._cameras[sent.camera].see(picture_of(pixels), sent)
+            self._cameras = {sent.camera: new_camera(self.networks, as_jpeg, sent.is_propped)}
+        return self._cameras[sent.camera].see(picture_of(pixels), sent.time)
 
     def follow(self, frame: str) -> str:
         sent = _FRAME.validate_json(frame)

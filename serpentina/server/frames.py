@@ -28,7 +28,9 @@ _FRAME = TypeAdapter(Frame)
 class Frames:
     def __init__(self, database: Database, scanner: Scanner, taps: Taps) -> None:
         self._screens, self._scanner, self._taps = Screens(database), scanner, taps
-        self._cameras = lru_cache(MOST_CAMERAS)(lambda *_: (new_camera(), asyncio.Lock()))
+        self._cameras = lru_cache(MOST_CAMERAS)(
+            lambda _, is_propped: (new_camera(is_propped), asyncio.Lock())
+        )
         self.route = Route("/api/frame", self._see, methods=["POST"])
 
     async def _see(self, request: Request) -> Response:
@@ -36,10 +38,10 @@ class Frames:
         if int(request.headers.get("content-length", MOST_BYTES)) >= MOST_BYTES:
             raise HTTPException(413)
         jpeg, context = await request.body(), self._taps.context(request)
-        camera, turn = self._cameras(device, frame.camera)
+        camera, turn = self._cameras((device, frame.camera), frame.is_propped)
         async with turn:  # A page that has given up on one frame sends the next.
             try:
-                await asyncio.wrap_future(self._scanner.show(camera, jpeg, frame))
+                await asyncio.wrap_future(self._scanner.show(camera, jpeg, frame.time))
             except InputError as error:
                 raise HTTPException(400, Words(context.language).error(error)) from error
             sight = await run_in_threadpool(self._screens.follow, device, camera, frame, context)

@@ -11,7 +11,7 @@ import cv2
 
 from scoring.errors import InputError
 from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan, StoredCopy
-from serpentina.screens.live.camera import Camera, Frame
+from serpentina.screens.live.camera import Camera
 from vision.draw import annotated, as_jpeg
 from vision.errors import PhotoError, PhotoProblem
 from vision.film_api import watch
@@ -21,7 +21,6 @@ from vision.photo import Source, open_photo
 from vision.picture import MAX_MEGABYTES, MEGA, Picture
 from vision.reading import SeenCard, analyse_photo
 from vision.runtime import SHIPPED_NETWORKS
-from vision.watching import Watcher
 
 MAX_PHOTO_MEGABYTES = MAX_MEGABYTES
 
@@ -35,8 +34,8 @@ class Scanner:
     def submit(self, photo: Path | bytes) -> Future[Scan]:
         return self._queue.submit(scan, photo)
 
-    def show(self, camera: Camera, jpeg: bytes, frame: Frame) -> Future[None]:
-        return self._queue.submit(lambda: finished(camera.see(open_photo(jpeg), frame)))
+    def show(self, camera: Camera, jpeg: bytes, time: float) -> Future[None]:
+        return self._queue.submit(lambda: finished(camera.see(open_photo(jpeg), time)))
 
     def scan_film(
         self, film: bytes, progress: Callable[[float], object]
@@ -50,11 +49,11 @@ class Scanner:
             yield deal.at, self._queue.submit(scan, deal.photo.rgb).result()
 
 
-def new_camera() -> Camera:
+def new_camera(is_propped: bool) -> Camera:
     async def copy(frame: Picture) -> StoredCopy:
         return _stored_copy(frame)
 
-    return Camera(Watcher(SHIPPED_NETWORKS), copy)
+    return Camera(SHIPPED_NETWORKS, copy, is_propped)
 
 
 def load_networks() -> None:

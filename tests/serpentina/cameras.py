@@ -36,7 +36,8 @@ async def copy(_):
 class Lens:
     def __init__(self, phone, is_propped=True):
         self.phone, self.watcher, self.number = phone, ScriptedWatcher(), 0
-        self.camera = Camera(self.watcher, copy)
+        self.camera = Camera(None, copy, is_propped)
+        self.camera.watcher = self.watcher
         self.frame = Frame(uuid4().hex, 0, is_propped, phone.page.version)
 
     def shows(self, scene=None, seconds=0.2):
@@ -45,7 +46,7 @@ class Lens:
         self.frame = replace(self.frame, time=self.frame.time + seconds)
         if self.frame.is_propped:
             self.frame = replace(self.frame, version=self.phone.page.version)
-        finished(self.camera.see(PICTURE, self.frame))
+        finished(self.camera.see(PICTURE, self.frame.time))
         screens = Screens(self.phone.database)
         self.sight = screens.follow(self.phone.device, self.camera, self.frame, HostContext())
         return self

@@ -15,7 +15,9 @@ from serpentina.storage.deal import Deal
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.match import new_id
 from vision.drift import Thumbnail
+from vision.networks import Networks
 from vision.picture import Picture
+from vision.tracking import REST
 from vision.watching import FRAME_GAP, WatchedDeal, Watcher
 
 # Seconds.
@@ -41,8 +43,12 @@ class Found(NamedTuple):
 
 
 class Camera:
-    def __init__(self, watcher: Watcher, copy: Callable[[Picture], Awaitable[StoredCopy]]) -> None:
-        self.watcher, self._copy = watcher, copy
+    def __init__(
+        self, networks: Networks, copy: Callable[[Picture], Awaitable[StoredCopy]], is_propped: bool
+    ) -> None:
+        # A viewfinder is aimed at a deal that is over, so it need not wait for cards to rest.
+        self.watcher = Watcher(networks, rest=REST if is_propped else 0)
+        self.is_propped, self._copy = is_propped, copy
         self.unstored: deque[Found] = deque()  # They wait here while the storage is full.
         self.stored: deque[Deal] = deque(maxlen=DEALS_REMEMBERED)  # The latest first.
         self.count = 0  # Of all that were stored.
@@ -68,25 +74,25 @@ class Camera:
         is_near_the_end = len(scene.plays) >= NEAR_THE_END and not scene.deal
         return RESTING_GAP if is_still and not is_near_the_end else FRAME_GAP
 
-    async def see(self, picture: Picture, frame: Frame) -> None:
+    async def see(self, picture: Picture, time: float) -> None:
         """A frame that comes while the networks are busy with another only moves the outlines."""
         self.size = round(picture.size[0] * picture.scale), round(picture.size[1] * picture.scale)
-        self._latest = thumbnail = None if frame.is_propped else Thumbnail(picture)
+        self._latest = thumbnail = None if self.is_propped else Thumbnail(picture)
         if self._is_busy:
             return
         self._is_busy, before = True, self.watcher.scene
         try:
-            decided = await self.watcher.see(picture, frame.time)
+            decided = await self.watcher.see(picture, time)
             if self.watcher.scene.cards != before.cards:
                 self._outlined = thumbnail
-            self._time = frame.time
-            if self.watcher.scene is not before or not frame.is_propped:
-                self._changed_at = frame.time
-            await self._take(decided, frame.is_propped)
+            self._time = time
+            if self.watcher.scene is not before or not self.is_propped:
+                self._changed_at = time
+            await self._take(decided)
         finally:
             self._is_busy = False
 
-    async def _take(self, decided: WatchedDeal | None, is_propped: bool) -> None:
+    async def _take(self, decided: WatchedDeal | None) -> None:
         scene = self.watcher.scene
         if decided:
             self._decided, self._sure = decided.number, None
@@ -96,17 +102,17 @@ class Camera:
             if not self._sure or deal.table not in self._sure.forms():
                 self._sure = deal.table
                 await self._add(deal)
-        elif decided and is_propped:
+        elif decided and self.is_propped:
             await self._add(decided)
-        if is_propped:
+        if self.is_propped:
             self.has_seen_play |= bool(scene.plays or scene.deal)
             self._keep_unfinished()
 
     async def _add(self, seen: WatchedDeal) -> None:
         copy = await self._copy(seen.photo)
-        self.unstored.append(
-            Found(new_id(), copy.with_reading(seen.reading, seen.start), copy.jpeg)
-        )
+        # A moving camera comes upon the cards in an order of its own.
+        deal = copy.with_reading(seen.reading, seen.start if self.is_propped else None)
+        self.unstored.append(Found(new_id(), deal, copy.jpeg))
 
     def _keep_unfinished(self) -> None:
         """The last card is forced, so a table that is swept up after eleven was finished."""

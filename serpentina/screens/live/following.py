@@ -23,7 +23,7 @@ def follow(
 ) -> dict[str, Any]:
     while camera.unstored:
         found = camera.unstored[0]
-        take = partial(_take, found=found, camera=camera, is_propped=frame.is_propped)
+        take = partial(_take, found=found, camera=camera)
         perform(database, device_id, Message(found.id, frame.version), take)
         camera.stored.appendleft(camera.unstored.popleft().deal)
         camera.count += 1
@@ -33,14 +33,14 @@ def follow(
         camera.watcher.runs = match.runs if match else device.house_rule
     camera.watcher.alphabets = alphabets_after(reversed(match.deals if match else ()))
     words = Words(Language(state.language or context.language), context.overrides)
-    view = LiveView(camera, frame.is_propped, state, match)
+    view = LiveView(camera, state, match)
     html = rendered("live", words, view=view, match=match, drawing=PhotoView)
     # A count, since the answer that first told of a deal may have been lost.
     return {"html": html, "found": camera.count, "gap": camera.gap}
 
 
-def _take(device: Device, found: Found, camera: Camera, is_propped: bool) -> None:
-    if is_propped:
+def _take(device: Device, found: Found, camera: Camera) -> None:
+    if camera.is_propped:
         take_watched(device, found.deal, camera.stored)
     else:
         opening.begin(device, found.deal)

@@ -30,12 +30,10 @@ class Place(NamedTuple):
 
 
 class LiveView:
-    def __init__(
-        self, camera: Camera, is_propped: bool, state: DeviceState, match: Match | None
-    ) -> None:
+    def __init__(self, camera: Camera, state: DeviceState, match: Match | None) -> None:
         scene = camera.watcher.scene
         self.size, self.drift, self.seen = camera.size, camera.drift, scene.cards
-        self.guide, self.has_board = _guide(scene, is_propped), camera.has_seen_play
+        self.guide, self.has_board = _guide(scene, camera.is_propped), camera.has_seen_play
         self.plays = " ".join(map(str, scene.plays))
         cards = in_cells(corrected_plays(scene.plays, state.corrections), START)
         self.shown, self.recorded = Deal(cards), None
