@@ -8,9 +8,11 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, FiniteFloat
 
 from scoring import Card, Table
+from scoring.errors import InputError
 from scoring.play import CORNERS, in_cells
 from scoring.table import SIZE
 from serpentina.screens.deal.scans import StoredCopy
+from serpentina.screens.errors import as_input_error
 from serpentina.storage.deal import Deal
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.match import new_id
@@ -54,6 +56,7 @@ class Camera:
         self.count = 0  # Of all that were stored.
         self.size = (1, 1)
         self.has_seen_play = False
+        self.failure: InputError | None = None  # Of the last frame.
         self._latest: Thumbnail | None = None
         self._outlined: Thumbnail | None = None
         self._is_busy, self._decided = False, 0
@@ -89,6 +92,9 @@ class Camera:
             if self.watcher.scene is not before or not self.is_propped:
                 self._changed_at = time
             await self._take(decided)
+            self.failure = None
+        except Exception as error:
+            self.failure = as_input_error(error, "A frame could not be read.")
         finally:
             self._is_busy = False
 

@@ -34,6 +34,7 @@ class LiveView:
         scene = camera.watcher.scene
         self.size, self.drift, self.seen = camera.size, camera.drift, scene.cards
         self.guide, self.has_board = _guide(scene, camera.is_propped), camera.has_seen_play
+        self.failure = camera.failure
         self.plays = " ".join(map(str, scene.plays))
         cards = in_cells(corrected_plays(scene.plays, state.corrections), START)
         self.shown, self.recorded = Deal(cards), None

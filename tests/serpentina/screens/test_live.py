@@ -16,7 +16,7 @@ from tests.analyses import analysis_of
 from tests.serpentina.cameras import BOTTOM, TOP, Lens
 from tests.serpentina.phones import Phone, stored_photos
 from tests.tables import EXAMPLE, WRAPAROUND
-from vision.errors import LayoutProblem
+from vision.errors import LayoutProblem, PhotoError, PhotoProblem
 from vision.watching import Scene
 
 DOUBT = {3: "9C"}  # The 8♠ may be a 9, which would cost a pair.
@@ -257,6 +257,16 @@ def test_it_says_how_well_it_sees_from_its_place(lens):
     assert "hard to read" in lens.shows(Scene(unsure)).text
     assert "higher" in lens.shows(Scene(flat)).text
     assert "More light" in lens.shows(Scene(sure, fault=LayoutProblem.TOO_DARK)).text
+
+
+def test_a_frame_that_cannot_be_read_names_the_cause(lens, monkeypatch):
+    async def fail(*_):
+        raise PhotoError(PhotoProblem.WRONG_WEIGHTS, file="face.onnx")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(lens.watcher, "see", fail)
+        assert "face.onnx" in lens.shows().text
+    assert "face.onnx" not in lens.shows().text
 
 
 def test_every_fault_of_a_picture_has_a_guiding_line():
