@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import typer
 
-from scoring import Table, parse_card
+from scoring import Table, parse_card, score
 from scoring.table import CELLS, Cell
 from vision.film import frames_of
 from vision.film_api import deals_in
@@ -51,16 +51,14 @@ class Outcome:
                     yield label, deal, deal.table in forms
                     break
 
-    def unsure_suits(self) -> int:
-        """Wrong reports that have the right ranks, and mark each wrong suit as unsure."""
+    def harmless(self) -> int:
+        """Wrong reports whose total is right, and whose wrong cards are all marked unsure."""
         excused = [deal for _, deal, _ in self.reports()]
         return sum(
             any(
-                form != deal.table
-                and all(
-                    form[cell].rank == deal.table[cell].rank and cell in deal.reading.unsure
-                    for cell in _differing(deal.table, form)
-                )
+                _differing(deal.table, form) <= {*deal.reading.unsure}
+                and form != deal.table
+                and score(form).total == score(deal.table).total
                 for label in self.labels
                 for form in _table(label).forms()
             )
@@ -137,7 +135,7 @@ def tally(outcomes: Sequence[Outcome]) -> dict[str, float]:
         "right with no tap": len(right),
         "asked": len(reports) - len(right),
         "wrong, doubled or invented": sum(len(one.deals) for one in outcomes) - len(reports),
-        "… but only in a suit marked unsure": sum(one.unsure_suits() for one in outcomes),
+        "… but marked, with the right total": sum(one.harmless() for one in outcomes),
         "orders right": sum(is_right and label["seen_from_start"] for label, is_right in orders),
         "orders wrong": sum(not is_right for _, is_right in orders),
         "median delay": median(delays),

@@ -7,11 +7,11 @@ from math import prod
 
 from scoring.cards import Card
 from scoring.doubt import MAX_TABLES
-from scoring.position import Position
+from scoring.position import Position, is_answer
 from scoring.table import SIZE, Cell, Table
 
-# Both are modest, since players do revoke, and a card can be misread wherever it lies.
-REVOKE_ODDS = 1 / 10
+# Both are cautious, since players do revoke, and a card can be misread wherever it lies.
+REVOKE_CHANCE = 0.2
 SHOWN_ODDS = 10  # For a card that was seen earlier in the deal, all of whose cards get played.
 
 Chances = Mapping[Card, float]
@@ -27,11 +27,9 @@ def weighed(cells: Sequence[Chances], start: Cell | None, shown: Collection[Card
     weights: list[dict[Card, float]] = [defaultdict(float) for _ in cells]
     for cards in product(*cells):
         if len(set(cards)) == SIZE:
-            revokes = Position.of_table(Table(cards), start).revoked_turns if start else ()
             weight = prod(cell[card] for cell, card in zip(cells, cards, strict=True))
-            weight *= REVOKE_ODDS ** len(revokes) * SHOWN_ODDS ** sum(
-                map(shown.__contains__, cards)
-            )
+            weight *= SHOWN_ODDS ** sum(card in shown for card in cards)
+            weight *= _chance_of_answers(Position.of_table(Table(cards), start)) if start else 1
             for cell_weights, card in zip(weights, cards, strict=True):
                 cell_weights[card] += weight
     if not (total := sum(weights[0].values())):
@@ -40,3 +38,13 @@ def weighed(cells: Sequence[Chances], start: Cell | None, shown: Collection[Card
         {card: new[card] / total * sum(old.values()) for card in old}
         for old, new in zip(cells, weights, strict=True)
     ]
+
+
+def _chance_of_answers(deal: Position) -> float:
+    """That players who choose blindly give just these. A forced answer is the likeliest."""
+    chance = 1.0
+    for turn in filter(is_answer, range(SIZE)):
+        position = deal.before(turn)
+        legal, hand = position.legal, position.hand(position.role)
+        chance *= 1 / len(legal) if deal.played[turn] in legal else REVOKE_CHANCE / len(hand)
+    return chance

@@ -51,20 +51,24 @@ def names_of(
 def with_doubts_weighed(
     names: Names, cells: list[Track], start: Cell | None, shown: Collection[Card]
 ) -> Names:
+    """Only cards whose index or name is in doubt can change."""
     table = [names[track] for track in cells]
-    chances = weighed(list(map(_chances, table)), start, shown)
+    doubted = [names[track].unsure or not track.evidence.is_clear for track in cells]
+    if not any(doubted):
+        return names
+    chances = weighed(list(map(_chances, table, doubted)), start, shown)
     renamed = list(map(_with_chances, table, chances))
     is_possible = len({seen.card for seen in renamed}) == SIZE
     return {**names, **dict(zip(cells, renamed, strict=True))} if is_possible else names
 
 
-def _chances(seen: SeenCard) -> Chances:
-    rivals = [one for one in seen.runners_up if seen.unsure and one[1] >= MIN_RIVAL_CHANCE]
+def _chances(seen: SeenCard, is_doubted: bool) -> Chances:
+    rivals = [one for one in seen.runners_up if is_doubted and one[1] >= MIN_RIVAL_CHANCE]
     return {seen.card: seen.confidence, **dict(rivals)}
 
 
 def _with_chances(seen: SeenCard, chances: Chances) -> SeenCard:
-    if not seen.unsure:
+    if len(chances) == 1:
         return seen
     ranked = sorted({**dict(seen.runners_up), **chances}.items(), key=lambda one: -one[1])
     (card, confidence), *rivals = ranked

@@ -12,7 +12,8 @@ OTHER_LETTER, NO_INDEX = "other", "none"
 GLYPHS = (*NUMBERS, *LETTERS, OTHER_LETTER, NO_INDEX)  # The index network's classes, in order.
 
 
-Meaning = tuple[str, Rank]  # A letter, and the rank that a card with it turned out to have.
+# A letter, and the rank that a card with it turned out to have, if that is known.
+Meaning = tuple[str, Rank | None]
 
 
 class Alphabet(NamedTuple):
@@ -20,7 +21,9 @@ class Alphabet(NamedTuple):
     courts: tuple[str, str, str]  # Jack, queen and king.
     share: float  # A guess at how many of the decks that we meet are lettered so.
 
-    def has(self, letter: str, rank: Rank) -> bool:
+    def has(self, letter: str, rank: Rank | None) -> bool:
+        if rank is None:
+            return letter in (*self.aces, *self.courts)
         is_court = (letter, rank) in zip(self.courts, LETTERED_RANKS[1:], strict=True)
         return is_court or (rank is Rank.ACE and letter in self.aces)
 
@@ -49,6 +52,8 @@ def remembered_alphabets(tables: Iterable[Iterable[Meaning]]) -> frozenset[str]:
 
     >>> sorted(remembered_alphabets([[("V", Rank.QUEEN)], [("J", Rank.JACK)]]))
     ['Dutch']
+    >>> sorted(remembered_alphabets([[("V", None)]]))
+    ['Dutch', 'French']
     """
     possible = frozenset(ALPHABETS)
     for meanings in map(list, tables):

@@ -23,6 +23,7 @@ from vision.search import boxes_from_overhead
 MARGIN = 1  # Round a change, in card widths.
 MAX_OVERLAP = 0.5  # Cards that overlap by more are one.
 LIKELY = 0.5
+MIN_PLANE = 3  # Fewer cards may all be in a hand, and say nothing of how the table lies.
 
 
 class Look(Enum):
@@ -54,7 +55,7 @@ class Spotter:
         motion, inference = self._motion, Inference(frame, self._networks)
         same = [one for one in self._read if motion.looks_like(one.quad, one.appearance)]
         altered = [one for one in self._read if one not in same]
-        if look is Look.CHANGES and self._plane:
+        if look is Look.CHANGES and len(self._plane) >= MIN_PLANE:
             boxes = await self._boxes_round_changes(inference)
             # A passing hand or a trembling camera will most likely leave a card as it was.
             stirred = [one for one in altered if motion.is_moving(one.quad)]

@@ -112,8 +112,12 @@ class Watcher:
         motion.add(frame)
         if not motion.has_changed:
             self._quiet_at = self._time
-            if self._time >= self._search_at and not self._has_followed_last_move:
-                return await self._look(frame, spotter, Look.WHOLE)
+            if self._time >= self._search_at:
+                # A card that lies in a shadow can come unnoticed, so the gaps are read in any case.
+                look = Look.CHANGES if self._has_followed_last_move else Look.WHOLE
+                await self._look(frame, spotter, look)
+                self._search_at = inf
+                return None
         elif motion.is_still or self._time - self._quiet_at >= self._wait(motion):
             is_all_new = was_interrupted or motion.has_camera_moved
             return await self._look(frame, spotter, Look.WHOLE if is_all_new else Look.CHANGES)
@@ -159,7 +163,7 @@ class Watcher:
         """Tells the rules how the cards lie."""
         self._weighed = names = self._names
         layout = layout_of(names, self._cells, self._time)
-        if layout.table and any(names[track].unsure for track in self._cells):
+        if layout.table:
             began = min(track.since for track in self._cells)
             shown = {card for card, time in self._shown.items() if time >= began}
             self._weighed = with_doubts_weighed(names, self._cells, layout.start(), shown)
@@ -171,18 +175,18 @@ class Watcher:
         decided, deal = self._follower.decide(self._time, is_last_chance), self.scene.deal
         if not decided or not deal:
             return None
-        sure = [seen for seen in deal.reading.cells if seen and not seen.unsure]
-        self._letters.appendleft([(seen.letter, seen.card.rank) for seen in sure if seen.letter])
+        lettered = [(seen.letter, seen) for seen in deal.reading.cells if seen and seen.letter]
+        self._letters.appendleft(
+            [(letter, None if seen.unsure else seen.card.rank) for letter, seen in lettered]
+        )
         self._describe()
         return replace(deal, at=decided.at)
 
     def _describe(self) -> None:
-        finished, cards = (
-            self._follower.deal,
-            map(self._weighed.__getitem__, self._tracker.in_sight),
-        )
+        finished = self._follower.deal
+        cards = tuple(self._weighed[track] for track in self._tracker.in_sight)
         deal = self._as_seen(finished) if finished else None
-        self.scene = replace(self.scene, cards=tuple(cards), plays=self._follower.plays, deal=deal)
+        self.scene = replace(self.scene, cards=cards, plays=self._follower.plays, deal=deal)
 
     def _as_seen(self, deal: FinishedDeal) -> WatchedDeal | None:
         cells = tuple(self._weighed[track] for track in self._cells)

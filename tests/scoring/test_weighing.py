@@ -22,6 +22,12 @@ def test_a_name_that_would_be_a_revoke_is_unlikely_but_possible():
     assert 0.7 < chance_of_the_five(start=(0, 0)) < 0.8
 
 
+def test_an_answer_that_follows_is_likelier_than_a_free_choice():
+    cells = [{card: 1.0} for card in parse_table("5H JD 2C 8S 8D 8H / 5C 2D 4C 3S 9D KS").cards]
+    cells[6] = {FIVE: 0.4, SIX: 0.4}
+    assert 0.6 < weighed(cells, (0, 0), ())[6][FIVE] < 0.7
+
+
 def test_a_card_that_was_seen_open_must_have_been_played():
     assert chance_of_the_five(shown=[SIX]) < 0.1
 

@@ -27,6 +27,8 @@ from tests.tables import EXAMPLE
 from vision import FilmError, PhotoError, watch
 from vision.errors import LayoutProblem
 from vision.film import frames_of
+from vision.geometry import UNIT_SQUARE, homography
+from vision.motion import Motion
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
 from vision.runtime import SHIPPED_NETWORKS
@@ -126,6 +128,37 @@ def test_frames_may_bring_their_times_be_images_and_change_their_size():
     frames = [(100, with_cards(11)), (100.05, upright), (103, turned), (103.1, turned)]
     (deal,) = watch([*frames, (104.5, turned), (105, upright), (109, upright)])
     assert (deal.table in TABLE.forms(), deal.at) == (True, 104.5)
+
+
+def test_after_a_locked_screen_the_first_look_takes_in_all_that_has_changed():
+    watcher = Watcher(SHIPPED_NETWORKS)
+    for time, count in [(0, 3), (0.5, 3), (60, 12)]:
+        finished(watcher.see(OpenCvPicture(with_cards(count)), time))
+    assert len(watcher.scene.cards) == 12
+
+
+def test_cards_are_found_as_they_come_though_the_camera_is_low():
+    size, slant = (1280, 1080), np.array([[0.25, 0.7], [-0.25, 0.7], [0, 0], [0, 0]])
+    from_the_end = np.roll(UNIT_SQUARE, -1, 0) * with_cards(0).shape[1::-1]
+    low = homography(from_the_end, (UNIT_SQUARE + slant) * size)
+    watcher = Watcher(SHIPPED_NETWORKS)
+    for step, count in enumerate(np.repeat(range(4, 9), 3).tolist()):
+        frame = OpenCvPicture(with_cards(count)).warped(low, size)
+        finished(watcher.see(frame, step / FPS))
+    assert {seen.card for seen in watcher.scene.cards} == set(PLAYED[:8])
+
+
+def test_cards_too_faint_for_the_thumbnails_are_found_in_the_table_s_gaps(monkeypatch):
+    first_two = np.any(with_cards(2) != with_cards(0), axis=2, keepdims=True)
+    before = [np.where(first_two, with_cards(0), frame) for frame in play([9, 11])]
+    frames = [*before, *play([12, 12])]
+    thumbnail = Motion._thumbnail
+    monkeypatch.setattr(
+        Motion,
+        "_thumbnail",
+        lambda self, frame: thumbnail(self, OpenCvPicture(frame.pixels * ~first_two)),
+    )
+    assert [deal.table for deal in watch(frames, fps=FPS)] == [TABLE]
 
 
 def test_a_large_frame_s_corners_are_in_its_own_pixels():
