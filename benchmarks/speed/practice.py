@@ -25,7 +25,7 @@ ONE_DEAL = """async () => {
         await until(isSo);
         return performance.now() - start;
     };
-    const game = { length: "deal", role: "defender", strength: "strong", runs: "sheet" };
+    const game = { length: "deal", role: "defender", strength: "strong" };
     outbox.send({ do: "practise", ...game }, {});
     const waits = [await waited(() => count(".hand .card") === 6)];
     while (played() < 12) {

@@ -62,6 +62,7 @@ class MatchReview:
             "without_cards": [number for number, deal in recorded.items() if not deal.table],
             "uncompared": [at for at in self.deals if at not in self.compared and self.compared],
             "revoked": [at for at, deal in self.deals.items() if deal.end.revoked_turns],
+            "unsure": [at for at in self.deals if at in recorded and recorded[at].unsure],
             "agreed": [at for at in self.deals if at in recorded and _differs(recorded[at])],
         }
 

@@ -109,6 +109,12 @@ def test_a_review_says_that_it_stops_at_a_revoke(phone):
     assert "each must have directed" in text
 
 
+def test_both_reviews_warn_of_a_doubtful_suit_although_it_changes_no_score(phone):
+    phone.start().photograph(doubts={3: "8C"}).tap("Review").do("set_start", cell=0)
+    assert "A card was read with doubt" in phone.text
+    assert "Deal 1 has a card that was read" in phone.record().tap("Score", "Review the match").text
+
+
 def test_each_turning_point_gets_a_verdict_and_agreed_points_are_named(phone):
     typed(phone, EXAMPLE).do("agree", points="12").tap("Review").do("set_start", cell="0").wait()
     said = re.findall(r"Card (\d+), (\w+): \S+ (?:A mistake|Hindsight)", phone.text)
