@@ -14,7 +14,7 @@ from scoring.solver import best_first
 from scoring.table import SIZE
 
 FEWEST_CHOICES, LEAST_GAIN = 3, 2
-RANKS_DEALT = 9  # Neighbouring ones, so that more is at stake and a puzzle is found sooner.
+RANKS_DEALT = 9  # Neighbouring ones, so that more is at stake.
 
 
 class Grade(StrEnum):

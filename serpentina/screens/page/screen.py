@@ -169,6 +169,8 @@ def _page(
     facts = {"reminds": reminds}
     if not match:
         return "start", facts | {"offered": listings.under_way(connection, MATCHES_OFFERED)}
+    if match.is_over:
+        judge.begin(reviews.of_match(match))
     conflict = conflict_in(connection, match)
     return "play", facts | {
         "pending_drafts": sheet.pending_drafts(device, match),

@@ -31,5 +31,5 @@ def game_page(
     if game.reviewing:
         return "game_review", {"game": view, "review": DealReview(reviewed[0], judge)}
     if game.deal.is_over:
-        judge.of(of_game(game)[-1])  # Begun now, so that its review need not be waited for.
+        judge.begin(of_game(game))
     return "game", {"game": view}

@@ -1,5 +1,6 @@
 """Gives a screen the judgements that are ready, and works out the first one that is not."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ class Judge:
         if (found := judgements.load(self._connection, deal.name)) is None:
             self.awaited.append(deal)
         return found
+
+    def begin(self, deals: Iterable[Reviewed]) -> None:
+        """Ahead of a review that is likely to be opened next, so that it need not be waited for."""
+        for deal in deals:
+            self.of(deal)
 
     def plays(self, deal: Reviewed) -> list[JudgedPlay]:
         return [JudgedPlay(deal, judgement) for judgement in self.of(deal) or ()]

@@ -77,7 +77,6 @@ def match_page(
     """With no first card known there is nothing to show yet, so it asks at once."""
     if is_asking or (to_ask(match) and not reviewed):
         known = {deal.number: deal for deal in of_match(match)}
-        for deal in known.values():
-            judge.of(deal)  # Begun while the players think about the others.
+        judge.begin(known.values())
         return "first_cards", {"to_ask": to_ask(match), "known": known}
     return "match_review", {"review": MatchReview(reviewed, judge, match.names, match)}

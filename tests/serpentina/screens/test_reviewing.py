@@ -98,6 +98,12 @@ def test_a_match_review_sums_up_what_its_deals_say(phone, other_phone):
     assert f"{first} {better} played better Points that mistakes cost {second}" in text
 
 
+def test_judging_begins_when_the_match_is_over(phone):
+    watched(phone.start(), EXAMPLE).wait().tap("Score", "Review the match")
+    assert "Judging" in phone.text
+    assert "Judging" not in phone.do("end_match").tap("Play").wait().tap("Review").text
+
+
 def test_a_review_says_that_it_stops_at_a_revoke(phone):
     text = typed(phone.start(), EARLY_REVOKE).tap("Review").do("set_start", cell="0").wait().text
     assert "2 scored, par 7" in text
