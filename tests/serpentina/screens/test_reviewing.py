@@ -1,5 +1,6 @@
 """Reviews of real deals and matches, and the corner where play began."""
 
+import json
 import re
 from datetime import UTC, datetime
 
@@ -11,11 +12,11 @@ from scoring.play import CORNERS
 from scoring.reasons import Contrast
 from scoring.table import CELLS
 from serpentina.screens.review import deals
-from serpentina.storage import clock, judgements
+from serpentina.storage import clock, devices, judgements
 from serpentina.storage.errors import StorageError, StorageProblem
 from tests.scoring.test_review import exhaustive, played_out, table_of
 from tests.serpentina.phones import all_matches
-from tests.serpentina.screens.test_practice import take
+from tests.serpentina.screens.test_practice import play_out, take
 from tests.tables import EXAMPLE
 
 pytestmark = pytest.mark.usefixtures("few_samples")
@@ -151,6 +152,18 @@ def test_a_deal_is_replayed_and_taken_over_on_the_board_as_it_lay(phone, corner)
     assert phone.tap("Back to the replay").text == replay
     assert phone.tap("Back to the review").text == summary
     assert phone.match == match
+
+
+def test_a_second_try_stored_by_format_2_can_be_played_to_its_end(phone, database):
+    typed(phone, EXAMPLE).tap("Review").do("set_start", cell=0).tap("Replay card")
+    state = json.loads(devices.STATE.dump_json(phone.do("take_over", turn=6).state))
+    retry = state["games"]["retry"]
+    retry["origin"] = {"turn": 6, "total": 14, "best": 6, "page": "play"}
+    retry["deals"][0] |= {"judgements": {}, "laid_from": None}
+    with database.write_transaction() as connection:
+        connection.execute("UPDATE devices SET state = ?", (json.dumps(state),))
+    assert "The first time it was 14" in play_out(phone).text
+    assert "14 scored, par 8" in phone.tap("Back to the review").text
 
 
 def test_with_the_storage_full_a_review_still_shows_what_it_can(phone, monkeypatch):
