@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.players import Player
-from tests.harness import LAPTOP, PHONE, ROOT, first_load_bytes, open_app
+from tests.harness import LAPTOP, PHONE, ROOT, Site, first_load_bytes, open_app
 from tests.pictures import blurred, saved, without
 from tests.tables import REVOKED
 
@@ -91,7 +91,7 @@ def test_an_older_browser_gets_a_sentence(browser, edition, prelude, device):
         expect(page.get_by_text("Ovaj pregledač je prestar")).to_be_visible()
 
 
-def test_a_deal_by_keyboard_alone(join):
+def test_a_deal_by_keyboard_alone(join, server):
     ana = join(**LAPTOP)
     ana.start_match()
     ana.photograph()
@@ -113,7 +113,7 @@ def test_a_deal_by_keyboard_alone(join):
 
 
 @pytest.mark.parametrize("gap", [" ", "\n"])
-def test_cards_are_typed_straight_into_the_board(join, gap):
+def test_cards_are_typed_straight_into_the_board(join, server, gap):
     ana, cards = join(**LAPTOP), "9h 2s 7d kc 4h 6s 3d qc 8h as jd 5c".split()
     ana.start_match()
     ana.enter_by_hand()
@@ -124,7 +124,7 @@ def test_cards_are_typed_straight_into_the_board(join, gap):
     expect(ana[".record"]).to_be_focused()
 
 
-def test_a_table_can_be_pasted(join):
+def test_a_table_can_be_pasted(join, server):
     ana = join(**LAPTOP)
     ana.page.evaluate(PASTE, "5 J 2 8 8 8\n5 2 4 3 5 K")
     expect(ana[".total"]).to_have_text("14")
@@ -146,7 +146,7 @@ def test_sideways_the_board_the_total_and_the_suits_are_in_view(join):
 
 
 @pytest.mark.slow
-def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
+def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join, server):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.send(saved(blurred(3, 10)))  # An eight that could be a nine or a ten.
     expect(ana[".question button"]).to_have_count(2)
@@ -156,8 +156,8 @@ def test_sideways_the_answers_to_a_doubt_are_unbroken_and_in_view(join):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, scheme):
+def test_axe_finds_nothing_serious_and_every_screen_fits_320_pixels(join, edition):
+    scheme = "dark" if isinstance(edition, Site) else "light"  # They have the same screens.
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm ci`")
     narrow = PHONE | {"viewport": {"width": 320, "height": 568}, "color_scheme": scheme}

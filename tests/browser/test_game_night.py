@@ -43,7 +43,7 @@ def test_the_first_screen_has_few_controls_few_words_and_no_banner(ana):
     assert ana.page.locator("aside p:visible, .notice:visible, .note:visible").count() == 0
 
 
-def test_between_deals_the_totals_are_large_and_all_is_in_view(ana):
+def test_between_deals_the_totals_are_large_and_all_is_in_view(ana, server):
     ana.start_match()
     for points in (12, 31):
         ana.enter_points(points)

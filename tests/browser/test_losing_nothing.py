@@ -173,7 +173,7 @@ def test_on_a_slow_link_a_large_photo_gives_way_to_a_smaller_copy(ana, server):
     assert ana.cards == EXAMPLE_CARDS
 
 
-def test_a_double_click_by_script_records_once(ana):
+def test_a_double_click_by_script_records_once(ana, server):
     ana.start_match()
     ana.photograph()
     ana[".record"].evaluate("button => { button.click(); button.click(); }")
@@ -182,7 +182,7 @@ def test_a_double_click_by_script_records_once(ana):
 
 
 @pytest.mark.parametrize("button", ["the swap's Cancel", "the last suit"])
-def test_a_double_tap_does_not_land_on_the_next_screen(ana, button):
+def test_a_double_tap_does_not_land_on_the_next_screen(ana, server, button):
     ana.start_match()
     ana.photograph()
     ana.tap(ana.cell(3))
@@ -207,7 +207,7 @@ def test_a_thirteenth_tap_on_the_keys_does_not_record_the_deal(ana, server):
     ana.sees_totals(0, 0)
 
 
-def test_typed_text_stays_when_the_keyboard_is_put_away(ana):
+def test_typed_text_stays_when_the_keyboard_is_put_away(ana, server):
     ana.tap("Start a match")
     ana["input[name=first]"].fill("Ana")
     ana.page.touchscreen.tap(180, 620)
@@ -231,7 +231,7 @@ def test_two_phones_confirm_one_deal_and_both_show_it_once(join, server):
     boris.sees_totals(14, 3)
 
 
-def test_a_backup_brings_back_a_match_that_was_deleted_for_good(ana):
+def test_a_backup_brings_back_a_match_that_was_deleted_for_good(ana, server):
     ana.start_match()
     ana.photograph()
     ana.tap("Record 14 for Ana")
@@ -314,7 +314,7 @@ def test_a_tap_that_the_server_refuses_takes_no_other_with_it(ana, server):
     ana.sees_totals(14, 0)
 
 
-def test_typing_replaces_the_old_points(ana):
+def test_typing_replaces_the_old_points(ana, server):
     ana.start_match()
     ana.enter_points(4)
     for button in ("Score", "+4", "Change the points"):

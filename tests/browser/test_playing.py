@@ -37,7 +37,7 @@ def test_the_example_needs_no_match_and_can_become_its_first_deal(ana):
     expect(ana[".scoreboard bdi"]).to_have_text([":red[Đorđe]", "<b>x</b>"])
 
 
-def test_a_line_lights_its_cards_on_the_board_and_the_photo(ana):
+def test_a_line_lights_its_cards_on_the_board_and_the_photo(ana, server):
     ana.photograph()
     ana.tap(ana[".combinations .line"].filter(has_text="Run").first)
     expect(ana[".board .lit"]).to_have_count(4)
@@ -55,7 +55,7 @@ def test_a_correction_and_its_undo(ana):
     expect(ana[".total"]).to_have_text("14")
 
 
-def test_a_gap_must_be_filled_before_recording(ana):
+def test_a_gap_must_be_filled_before_recording(ana, server):
     ana.start_match()
     ana.photograph(saved(without(8)))
     ana.sees("1 card missing")
@@ -76,7 +76,7 @@ def test_a_photo_that_cannot_be_read_says_why_and_offers_a_way_on(ana):
     expect(ana[".board .gap"]).to_have_count(11)
 
 
-def test_a_missing_end_is_chosen_and_filled_in(ana):
+def test_a_missing_end_is_chosen_and_filled_in(ana, server):
     ana.send(saved(without(0, 6)))
     expect(ana[".layout"].nth(1)).to_be_in_viewport(ratio=1)
     ana.tap(ana[".layout[data-cards^='-']"])
@@ -87,7 +87,7 @@ def test_a_missing_end_is_chosen_and_filled_in(ana):
 
 
 @pytest.mark.parametrize("is_mirrored", [False, True])
-def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, is_mirrored):
+def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, server, is_mirrored):
     cut = example().crop((0, 0, int(outline(5)[:, 0].min()), example().height))
     ana.send(saved(ImageOps.mirror(cut) if is_mirrored else cut))
     ana.sees(f"A card is cut off on the {'left' if is_mirrored else 'right'}")
@@ -101,7 +101,7 @@ def test_an_end_out_of_the_frame_is_named_and_offered_first(ana, is_mirrored):
     assert ana.cards[0 if is_mirrored else 5] == "8"
 
 
-def test_a_refused_photo_says_that_the_score_on_screen_is_not_its_own(ana):
+def test_a_refused_photo_says_that_the_score_on_screen_is_not_its_own(ana, server):
     ana.send(saved(without(*range(12))))
     expect(ana[".notice"]).not_to_contain_text("earlier table")
     ana.tap(ana["[data-do=dismiss]"])
@@ -187,7 +187,7 @@ def test_the_review_and_the_referee(join, locale, headline, complaint):
     expect(ana[".revoke"]).to_contain_text(complaint)
 
 
-def test_the_back_button_closes_the_editor_and_stays_in_the_app(ana):
+def test_the_back_button_closes_the_editor_and_stays_in_the_app(ana, server):
     ana.photograph()
     ana.tap(ana.cell(0))
     ana.page.go_back()

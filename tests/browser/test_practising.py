@@ -6,7 +6,7 @@ from serpentina.screens.practice import lesson
 from tests.harness import LAPTOP, PHONE
 
 
-def test_the_guided_deal_needs_no_scrolling(ana):
+def test_the_guided_deal_needs_no_scrolling(ana, server):
     ana.tap("Learn")
     ana.tap("Learn the game")
     for step in lesson.STEPS[:-1]:
@@ -35,7 +35,7 @@ def test_a_deal_against_the_app_survives_a_reload_and_ends_in_its_review(ana):
     expect(ana["main"]).not_to_contain_text("Judging")
 
 
-def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
+def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join, server):
     ana = join(**LAPTOP)
     ana.tap("Learn")
     ana.tap("Play against the app")
@@ -48,7 +48,7 @@ def test_by_keyboard_focus_comes_back_to_the_hand_after_the_apps_move(join):
     expect(ana.focused).to_have_text("Next deal")
 
 
-def test_sideways_a_game_can_be_begun_and_a_replay_returns_to_its_line(join):
+def test_sideways_a_game_can_be_begun_and_a_replay_returns_to_its_line(join, server):
     ana = join(**PHONE | {"viewport": {"width": 740, "height": 340}})
     ana.tap("Learn")
     ana.tap("Play against the app")
