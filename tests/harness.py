@@ -1,5 +1,7 @@
 """The real app on loopback, and a browser to use it with. The benchmarks use it too."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -98,6 +100,14 @@ class Site:
         build(root / cls.PATH)
         return cls(root)
 
+    def rebuild(self, path: str, content: bytes, **release: str) -> None:
+        """As if the build had given that file."""
+        for name in [path, *[f"{path}.bin"] * path.endswith(".html")]:
+            (self.folder / name).write_bytes(content)
+        listing = json.loads((self.folder / "release.json").read_text())
+        listing["files"][path]["hash"] = hashlib.sha256(content).hexdigest()
+        (self.folder / "release.json").write_text(json.dumps(listing | release))
+
     def start(self) -> "Site":
         asked = self.asked
 
@@ -160,10 +170,12 @@ def first_load_bytes(browser: Browser, link: str) -> int:
     return int(sum(sizes))
 
 
-def open_profile(playwright: Playwright, folder: Path, **device: Any) -> BrowserContext:
+def open_profile(
+    playwright: Playwright, folder: Path, *flags: str, **device: Any
+) -> BrowserContext:
     """A browser with a profile on disk, so that its storage survives a restart."""
     return playwright.chromium.launch_persistent_context(
-        folder, executable_path=find_browser(), args=OFFLINE_FLAGS, **PHONE | device
+        folder, executable_path=find_browser(), args=[*OFFLINE_FLAGS, *flags], **PHONE | device
     )
 
 

@@ -60,11 +60,15 @@ def waits(page: Page, photo: Path) -> tuple[float, float]:
     return upload, page.evaluate("window.waited")
 
 
-def _delays(page: Page, follower: Page) -> Iterator[float]:
+def start_match(page: Page) -> None:
     page.tap("[data-dialog=new_match]")
     page.fill("[name=first]", "A")
     page.fill("[name=second]", "B")
     page.press("[name=second]", "Enter")
+
+
+def _delays(page: Page, follower: Page) -> Iterator[float]:
+    start_match(page)
     follower.tap(".offer")
     for number in range(2, 9):
         page.wait_for_timeout(AFTER_A_DOUBLE_TAP_MS + 70 * number)  # Out of step with the polling.

@@ -8,6 +8,7 @@ class PocketProblem(Problem):
     COMPILING_FAILED = auto()
     DOWNLOAD_FAILED = auto()
     FOREIGN_FOLDER = auto()
+    NO_NETWORKS = auto()
     NO_NPM = auto()
     UNDECODABLE_PHOTO = auto()
     UNWRITABLE_FOLDER = auto()

@@ -17,6 +17,7 @@ from serpentina.screens import Exchange, HostContext, Message, Screens, UploadRe
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.downloads import download
 from serpentina.screens.live.camera import Camera, Frame
+from serpentina.storage import matches
 from serpentina.storage.backup import database_file
 from serpentina.storage.errors import StorageError
 from serpentina.words import Language, Words
@@ -92,6 +93,15 @@ class Pocket:
             return {"name": file.name, "type": file.media_type}
 
         return self._answer(described)
+
+    def last_change(self) -> str:
+        """The number that a backup made now would reach. It is 0 with no match stored."""
+
+        def number() -> int:
+            with self._database.read_transaction() as connection:
+                return matches.last_change(connection)
+
+        return self._answer(number)
 
     def _answer(self, work: Callable[[], object]) -> str:
         try:

@@ -1,5 +1,6 @@
 """Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
 
+import asyncio
 from collections.abc import Awaitable, Iterable
 from itertools import islice
 from typing import Any
@@ -28,7 +29,10 @@ class BrowserNetworks:
         rest, running = iter(inputs), []
         while batch := list(islice(rest, CROPS_AT_A_TIME)):
             running.append(self._run(network, np.ascontiguousarray(batch)))
-        batches = [list(await outputs) for outputs in running]
+        try:
+            batches = list(map(list, await asyncio.gather(*running)))
+        except Exception as error:
+            raise PhotoError(PocketProblem.NO_NETWORKS, reason=error) from error
         check_outputs(network, (output.name for output in batches[0]))
         return [np.concatenate([*map(_as_array, output)]) for output in zip(*batches, strict=True)]
 

@@ -18,12 +18,13 @@ class ExtensionFinder:
         return spec_from_file_location(name, file, loader=ExtensionFileLoader(name, str(file)))
 
 
-def find_extensions(folder: str) -> None:
+def find_libraries(folder: str) -> None:
+    sys.path += [f"{folder}/packages.zip", folder]
     sys.meta_path.insert(0, ExtensionFinder(Path(folder)))
 
 
 def prepare(folder: str) -> None:
-    find_extensions(folder)
+    find_libraries(folder)
     from jinja2 import ModuleLoader
 
     from serpentina.screens.page.templates import TEMPLATES

@@ -1,11 +1,20 @@
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.engines import required
-from tests.browser.players import Player
-from tests.harness import Server, Site, find_browser, open_app, start_browser, wait_for_python
+from tests.browser.players import Player, new_tab
+from tests.harness import (
+    Server,
+    Site,
+    find_browser,
+    open_app,
+    open_profile,
+    start_browser,
+    wait_for_python,
+)
 
 # A page at table.test is not a secure context, just like one served over a home network.
 HOME_NETWORK = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
@@ -16,6 +25,7 @@ def pytest_generate_tests(metafunc):
     """A test runs against both editions, unless it asks for the server or the site itself.
 
     The pocket edition takes seconds to start, so its run of a shared test is marked as slow.
+    A test of what no host can change, such as focus or a double tap, asks for the server.
     """
     if "edition" in (names := metafunc.fixturenames):
         asked = [edition for edition in ("server", "site") if edition in names]
@@ -46,6 +56,25 @@ def built_site(tmp_path_factory):
 def site(built_site):
     with Site(built_site) as running:
         yield running
+
+
+@pytest.fixture
+def own_site(built_site, tmp_path):
+    """One that a test may change."""
+    with Site(shutil.copytree(built_site, tmp_path / "site")) as running:
+        yield running
+
+
+@pytest.fixture
+def launch(playwright, tmp_path):
+    """Opens a site in a browser whose storage outlasts it."""
+
+    @contextmanager
+    def browser(site, **options):
+        with open_profile(playwright, tmp_path / "profile", **options) as context:
+            yield new_tab(context, site)
+
+    return browser
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.harness import wait_for_python
 from tests.pictures import EXAMPLE_PHOTO
 
 expect.set_options(timeout=60_000)  # Generous: these tests check what happens, never how fast.
@@ -139,3 +140,16 @@ class Player:
 
     def fits_the_screen(self):
         return self["main"].evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def new_tab(context, site):
+    page = context.new_page()
+    page.goto(site.link)
+    page.wait_for_selector(".app main")
+    return Player(page)
+
+
+def started(player):
+    """Once the pocket edition's Python has drawn the screen."""
+    wait_for_python(player.page).evaluate("serpentina.outbox.refresh()")
+    return player

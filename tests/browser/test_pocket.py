@@ -1,11 +1,8 @@
-"""What only the pocket edition has to do: install itself, keep matches, and decode photos."""
+"""What only the pocket edition has to do: keep matches and waiting photos, and decode photos."""
 
-import hashlib
-import json
 import pickle
 import shutil
 from base64 import b64decode, b64encode
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -13,9 +10,8 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from serpentina.storage.backup.restoring import restore
-from tests.browser.players import Player
-from tests.harness import Site, open_app, open_profile, wait_for_python
-from tests.pictures import EXAMPLE_PHOTO, example, saved
+from tests.browser.players import new_tab, started
+from tests.pictures import EXAMPLE_PHOTO, example, saved, without
 from tests.serpentina.phones import sheets, stored_photos
 from tests.serpentina.storage.test_versions import SAMPLES
 from tests.tables import EXAMPLE_CARDS
@@ -25,22 +21,33 @@ from vision.photo import open_photo
 
 pytestmark = pytest.mark.slow
 
-HAS_STORED_THE_PHOTO = """() => {
-    import("./screens/static/scripts/pending-photo.js")
-        .then(({ pendingPhoto }) => pendingPhoto.get())
-        .then((photo) => { window.stored ||= Boolean(photo); });
-    return window.stored;
+# The steps that the overlay shows from now on, each once until another follows.
+WATCH_STEPS = """() => {
+    const { root } = serpentina;
+    window.steps = [];
+    new MutationObserver(() => steps.at(-1) === root.dataset.busy || steps.push(root.dataset.busy))
+        .observe(root, { attributeFilter: ["data-busy"] });
 }"""
+STORED_PHOTOS = """() => import("./screens/static/scripts/pending-photo.js")
+    .then(async ({ pendingPhotos }) => (await pendingPhotos.keys()).length)"""
+OFFER_TO_INSTALL = """() => dispatchEvent(
+    Object.assign(new Event("beforeinstallprompt"), { prompt: () => (window.wasPrompted = 1) }))"""
 # Each runs in Python's worker.
 WATCH_WRITES = """() => {
     const files = FileSystemSyncAccessHandle.prototype, { write } = files;
-    self.written = 0;
+    self.written = self.refused = 0;
     files.write = function (bytes, where) {
-        if (self.isFull) throw new DOMException("No room", "QuotaExceededError");
+        if (self.isFull && ++self.refused) throw new DOMException("No room", "QuotaExceededError");
         self.written += bytes.length;
         return write.call(this, bytes, where);
     };
 }"""
+COUNT_DECODING = """() => {
+    const decode = createImageBitmap;
+    self.decoded = 0;
+    self.createImageBitmap = (...given) => ++self.decoded && decode(...given);
+}"""
+NEVER_DECODE = "() => { self.createImageBitmap = () => new Promise(() => {}); }"
 FREEZE_IN_MID_COMMIT = """() => {
     const files = FileSystemSyncAccessHandle.prototype, { write } = files;
     let database, pages = 0;
@@ -71,50 +78,15 @@ def in_python(player, script, *given):
     return next(w for w in player.page.workers if "python" in w.url).evaluate(script, given)
 
 
-def new_tab(context, site):
-    page = context.new_page()
-    page.goto(site.link)
-    page.wait_for_selector(".app main")
-    return Player(page)
-
-
-def started(player):
-    wait_for_python(player.page).evaluate("serpentina.outbox.refresh()")
-    return player
-
-
-@pytest.fixture
-def launch(playwright, tmp_path):
-    @contextmanager
-    def browser(site, **options):
-        with open_profile(playwright, tmp_path / "profile", **options) as context:
-            yield new_tab(context, site)
-
-    return browser
-
-
-@pytest.fixture
-def own_site(built_site, tmp_path):
-    """One that a test may change."""
-    with Site(shutil.copytree(built_site, tmp_path / "site")) as running:
-        yield running
-
-
-def publish(site, name):
-    """Another release, which differs in its page alone."""
-    release = json.loads((site.folder / "release.json").read_text())
-    page = (site.folder / "index.html").read_bytes().replace(release["id"].encode(), name.encode())
-    (site.folder / "index.html").write_bytes(page)
-    release["files"]["index.html"]["hash"] = hashlib.sha256(page).hexdigest()
-    (site.folder / "release.json").write_text(json.dumps(release | {"id": name}))
-
-
 def test_a_deal_from_a_photo_with_no_network_after_a_restart_of_the_browser(launch, site):
     with launch(site) as ana:
         assert started(ana).page.locator("aside").inner_text() == ""
         ana.start_match()
         expect(ana.note("kept_here")).to_be_visible()
         expect(ana.note("kept_here")).to_contain_text("A private window keeps nothing")
+        ana.page.evaluate(OFFER_TO_INSTALL)
+        ana.page.get_by_role("button", name="Install").tap()
+        assert ana.page.evaluate("window.wasPrompted")
         ana.enter_points(5)
         session = ana.page.context.new_cdp_session(ana.page)
         assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
@@ -137,59 +109,28 @@ def test_a_deal_from_a_photo_with_no_network_after_a_restart_of_the_browser(laun
         expect(ana.page.locator("summary").first).to_have_text("Serpentina")
 
 
-def test_a_photo_taken_during_an_interrupted_download_is_read_when_that_ends(browser, own_site):
-    held_back = own_site.folder / "networks" / "face.onnx"
-    content = held_back.read_bytes()
-    held_back.write_bytes(b"a hotspot's login page")
-    ana = Player(open_app(browser, own_site.link))
-    expect(ana.note("interrupted")).to_be_visible()
-    ana.send()
-    expect(ana[".sending"]).to_have_css("opacity", "1")
-    ana.page.wait_for_function(HAS_STORED_THE_PHOTO)
-    ana.page.reload()
-    expect(ana.note("interrupted")).to_be_visible()
-    assert 0.5 < ana.page.locator("progress").evaluate("bar => bar.value") < 1
-    held_back.write_bytes(content)
-    expect(ana[".total"]).to_have_text("14")
-    assert sum(path.endswith("ort.wasm") for path in own_site.asked) == 1
-    ana.page.context.close()
-
-
-def test_a_new_release_waits_for_the_end_of_the_deal_and_keeps_the_match(launch, own_site):
-    def release():
-        return ana.page.locator("html")
-
-    with launch(own_site) as ana:
-        ana.start_match()
-        ana.photograph()
-        publish(own_site, "second")
-        own_site.asked.clear()
-        for _ in range(2):
-            ana.page.reload()
-            ana.page.wait_for_function("window.pocket?.installation.next")
-        expect(release()).not_to_have_attribute("data-release", "second")
-        expect(ana.note("update")).to_be_hidden()
-        assert not any(path.endswith(".wasm") for path in own_site.asked)
-        ana.tap("Record 14 for Ana")
-        ana.note("update").get_by_role("button").tap()
-        expect(release()).to_have_attribute("data-release", "second")
-
-        publish(own_site, "third")
-        ana.page.reload()
-        expect(ana.note("update")).to_be_visible()
-        own_site.kill()
-        ana.page.reload()
-        expect(release()).to_have_attribute("data-release", "third")
-        started(ana).sees_totals(14, 0)
-
-
-def test_two_tabs_share_one_match(ana, site):
+def test_two_tabs_share_one_match_and_neither_loses_a_photo(ana, site):
+    context = ana.page.context
     ana.start_match()
-    other = started(new_tab(ana.page.context, site))
+    other = started(new_tab(context, site))
     ana.enter_points(5)
     other.sees_totals(5, 0)
     other.enter_points(7)
     ana.sees_totals(5, 7)
+
+    for player, photo in (ana, EXAMPLE_PHOTO), (other, saved(without(8))):
+        in_python(player, NEVER_DECODE)
+        player.send(photo)
+        expect(player[".when-reading"]).to_be_visible()
+        stored = player.page.evaluate(STORED_PHOTOS)
+    assert stored == 2
+    ana.page.close()
+    other.page.evaluate(
+        "new BroadcastChannel(`serpentina${location.pathname}`).postMessage('replaced')"
+    )
+    other.sees("in the bin")
+    assert other.cards == EXAMPLE_CARDS
+    assert other.page.evaluate(STORED_PHOTOS) == 0
 
 
 def test_a_tab_closed_in_the_middle_of_a_write_loses_nothing(launch, site):
@@ -225,24 +166,20 @@ def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos
     ana.tap(ana["nav [data-page=play]"])
     ana.sees_totals(14, 0)
 
-    ana.photograph(saved(example().resize((1400, 1050))))
+    in_python(ana, COUNT_DECODING)
+    in_python(ana, "self.isFull = true")
+    ana.send(saved(example().resize((1400, 1050))))
+    expect(ana["p.when-held"].first).to_be_visible()
+    ana.page.evaluate(WATCH_STEPS)
+    refused = in_python(ana, "self.refused")
+    while in_python(ana, "self.refused") == refused:
+        ana.page.wait_for_timeout(200)
+    in_python(ana, "self.isFull = false")
+    expect(ana[""]).to_have_attribute("data-busy", "")
+    assert (in_python(ana, "self.decoded"), set(ana.page.evaluate("steps")) - {"held"}) == (1, {""})
     in_python(ana, "self.written = 0")
     ana.tap("Record it again")
     assert 0 < in_python(ana, "self.written") < 2 * EXAMPLE_PHOTO.stat().st_size
-
-
-def test_without_storage_it_says_so_before_the_first_deal(join, site):
-    ana = join("table.test")
-    expect(ana.note("unkept")).to_contain_text("Nothing will be kept")
-
-
-def test_an_iphone_is_told_of_the_home_screen_and_storage_is_asked_to_persist(browser, site):
-    iphone = "navigator.standalone = false; navigator.storage.persist = () => window.asked = 1"
-    ana = Player(open_app(browser, site.link, iphone))
-    started(ana).tap("Start a match")
-    expect(ana.note("home_screen")).to_be_visible()
-    assert ana.page.evaluate("window.asked")
-    ana.page.context.close()
 
 
 def test_a_damaged_database_can_be_saved_before_a_fresh_start(ana, site):
@@ -265,8 +202,11 @@ def test_backups_go_both_ways_between_the_editions(ana, site, database, tmp_path
         ana.tap(ana["[data-do=dismiss]"])
         restore(database, shutil.copy(SAMPLES / sample, tmp_path / sample))
     ana.tap(ana["nav [data-page=play]"])
-    with ana.page.expect_download() as download:
-        ana[".reminder a"].tap()
+    for answer in ("No", "Yes"):  # A download can be cancelled, and the page never learns of it.
+        with ana.page.expect_download() as download:
+            ana.tap(ana[".reminder a"])
+        ana.note("is_saved").get_by_role("button", name=answer).tap()
+        ana.settle()
     expect(ana[".reminder"]).to_have_count(0)
     copy = type(database)(tmp_path / "copy.sqlite")
     assert not restore(copy, download.value.path()).losses
@@ -296,7 +236,9 @@ def test_what_the_browser_decodes_and_what_it_says_of_the_rest(ana, site):
         ana.tap("Discard")
 
 
-def test_it_resamples_as_opencv_does_even_past_the_edge(ana, site):
+def test_it_resamples_as_opencv_does_even_without_storage_and_says_that_nothing_is_kept(join, site):
+    ana = join("table.test")
+    expect(ana.note("unkept")).to_contain_text("Nothing will be kept")
     theirs, sizes = open_photo(EXAMPLE_PHOTO), [(320, 240), (512, 384), (97, 301)]
     frames = CORNER_FRAME, FACE_FRAME, INDEX_VIEW.frame, LETTER_VIEW.frame
     crops = [(one, quad) for one in frames for size in (30, 150, 500) for quad in quads(6, size)]

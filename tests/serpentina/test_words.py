@@ -158,7 +158,7 @@ from serpentina.pocket.building.site import index_page
 from serpentina.words import Language
 
 chosen = {{tags: Language.of_browser(tags) for tags in {list(chosen)}}}
-print(json.dumps([index_page([], [], "").decode(), list(babel_data()), chosen]))
+print(json.dumps([index_page([], "").decode(), list(babel_data()), chosen]))
 """
     page, data, in_python = json.loads(with_third_language(sys.executable, "-c", program))
     facts = page.partition('type="application/json">')[2].partition("</script>")[0]

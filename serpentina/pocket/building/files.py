@@ -21,7 +21,7 @@ def write_all(folder: Path, files: Files) -> None:
         (folder / name).write_bytes(content)
 
 
-def zipped(files: Files, is_compressed: bool = True) -> bytes:
+def zipped(files: Files, is_compressed: bool = False) -> bytes:
     """Without dates, so that the same files give the same bytes."""
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in sorted(files.items()):

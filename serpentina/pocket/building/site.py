@@ -5,6 +5,7 @@ import re
 from hashlib import sha256
 from importlib.resources import files as package_folder
 from pathlib import Path
+from posixpath import normpath
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -38,10 +39,11 @@ RUNTIME = {
     },
 }
 RUNS_IN_THE_PHONE = re.compile(
-    r"(?!serpentina/(server|terminal|pocket/building|pocket/templates)/).*\.(py|toml|html)$"
+    r"(?!serpentina/(__main__|(server|terminal|pocket/(building|templates))/)).*\.(py|toml|html)$"
 )
 STATIC = re.compile(r"serpentina/((screens|pocket)/static/.*)")
 WORKER = "service-worker.js"  # In the site's root, since its folder is its scope.
+NETWORK_MEMORY_PAGES = 8192  # 512 MB.
 _TEMPLATES = Environment(
     loader=PackageLoader("serpentina.pocket"), autoescape=True, undefined=StrictUndefined
 )
@@ -65,6 +67,7 @@ def _site(downloads: Downloads, source_link: str | None) -> Files:
     for dependency, names in RUNTIME.items():
         taken = downloads.files(dependency, names.get)
         files |= {f"runtime/{names[name]}": content for name, content in taken.items()}
+    files["runtime/ort.js"] = _with_less_memory(files["runtime/ort.js"])
     python = python_files(
         downloads, {n: source[n] for n in filter(RUNS_IN_THE_PHONE.match, source)}
     )
@@ -72,27 +75,44 @@ def _site(downloads: Downloads, source_link: str | None) -> Files:
     files |= {f"networks/{name}.onnx": (SHIPPED / f"{name}.onnx").read_bytes() for name in Network}
     files["manifest.json"] = _rendered("manifest.json")
     files["licences.html"] = _rendered("licences.html", texts=licences(downloads), link=source_link)
-    scripts = [name for name in files if re.match(r"screens/static/scripts/", name)]
+    scripts = _imported_by("pocket/static/start.js", files)
     # The release's id is a hash of all files, and the page holds that id: so it is made twice.
-    files["index.html"] = index_page(sorted(python), scripts, release="")
-    release = sha256(zipped(files, is_compressed=False)).hexdigest()[:16]
-    files["index.html"] = index_page(sorted(python), scripts, release)
+    files["index.html"] = index_page(scripts, release="")
+    release = sha256(zipped(files)).hexdigest()[:16]
+    files["index.html"] = index_page(scripts, release)
     listing = {
         name: {"hash": sha256(content).hexdigest(), "bytes": len(content)}
         for name, content in files.items()
     }
     # Phones do not cache these. release.json is written last, when all files that it names exist.
     return files | {
+        # Hosts and ad blockers add lines to pages, so phones cache these copies instead.
+        **{f"{name}.bin": files[name] for name in files if name.endswith(".html")},
         WORKER: service_worker,
-        "source.zip": zipped(source),
+        "source.zip": zipped(source, is_compressed=True),
         "release.json": json.dumps({"id": release, "files": listing}).encode(),
     }
 
 
-def index_page(python: list[str], scripts: list[str], release: str) -> bytes:
+def _with_less_memory(script: bytes) -> bytes:
+    """ONNX Runtime has no setting for this, and iOS before 18 refuses its maximum of 4 GB."""
+    before, after = script.split(b"maximum:65536")
+    return b"%smaximum:%d%s" % (before, NETWORK_MEMORY_PAGES, after)
+
+
+def _imported_by(script: str, files: Files) -> list[str]:
+    """With itself. The page asks for all at once, and so can name one that is missing."""
+    found = [script]
+    for name in found:
+        for path in re.findall(r'^import [^;]* from "(.+)";', files[name].decode(), re.MULTILINE):
+            if (imported := normpath(f"{name}/../{path}")) not in found:
+                found.append(imported)
+    return found
+
+
+def index_page(scripts: list[str], release: str) -> bytes:
     """With the `facts` that `static/start.js` needs before Python runs."""
     facts = {
-        "python": python,
         "networks": list(Network),
         "languages": languages_by_tag(),
         "defaultLanguage": Language.ENGLISH,

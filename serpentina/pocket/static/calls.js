@@ -34,16 +34,8 @@ export function callsTo(port) {
 export const inSite = (path) => new URL(`../../${path}`, import.meta.url).href;
 
 /** @param {string} path */
-export async function bytesOf(path) {
-  const response = await fetch(inSite(path));
+export async function responseOf(path, method = "GET") {
+  const response = await fetch(inSite(path), { method });
   if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-/**
- * Frees a buffer now by detaching it. Garbage collection is so rare that photos would fill the memory.
- * @param {ArrayBufferView} view
- */
-export function free({ buffer }) {
-  if (buffer.byteLength) structuredClone(null, { transfer: [buffer] });
+  return response;
 }

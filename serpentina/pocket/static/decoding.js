@@ -1,8 +1,8 @@
 // Decodes and encodes a photo with the browser's codecs, for `photos.py`.
 
 import { pause } from "../../screens/static/scripts/host.js";
+import { free } from "../../screens/static/scripts/memory.js";
 import { encoded, isCanvasFaithful, newCanvas } from "../../screens/static/scripts/pictures.js";
-import { free } from "./calls.js";
 
 export class Photo {
   /** @type {OffscreenCanvasRenderingContext2D | null} */

@@ -1,27 +1,33 @@
-// The two workers, started again if either fails.
+// The two workers. Python is started again if it crashes, and keeps matches even without the networks.
 
 import { HostError, pause } from "../../screens/static/scripts/host.js";
 import { OWN_NAME } from "../../screens/static/scripts/local-storage.js";
 import { callsTo } from "./calls.js";
 
+/** @typedef {ReturnType<typeof callsTo>} Calls */
+
 const RESTART_MS = 3000;
 
 export class Engine {
-  /** @type {Worker[]} */
-  #workers = [];
-  /** @type {Promise<ReturnType<typeof callsTo>>} */
+  /** @type {Record<string, Worker>} */
+  #workers = {};
+  /** Python. @type {Promise<Calls>} */
   ready;
+  /** Nothing, after they have failed. @type {Promise<void> | undefined} */
+  #networks;
   #stopped = new AbortController();
 
   /**
-   * @param {{ python: string[], networks: string[] }} facts @param {Promise<unknown>} downloaded
+   * @param {{ networks: string[] }} facts @param {Promise<unknown>} downloaded
    * @param {{ onStart: (isKept: boolean) => void, onFailure: (reason: string) => void,
-   *   onProblem: (problem: string) => void }} listener
+   *   onNetworks: (failure?: string) => void, onProblem: (problem: string) => void }} listener
    */
   constructor(facts, downloaded, listener) {
     this.facts = facts;
     this.listener = listener;
-    this.ready = downloaded.then(() => this.#start());
+    this.downloaded = downloaded;
+    this.ready = downloaded.then(() => this.#startPython());
+    this.startNetworks();
   }
 
   /** Rejects with a `HostError`. @param {string} name @param {unknown[]} given @param {AbortSignal} [signal] */
@@ -29,7 +35,7 @@ export class Engine {
     const python = await unlessAborted(this.ready, signal);
     const stopped = this.#stopped.signal;
     const running = python(name, given).catch((error) => {
-      if (!stopped.aborted) this.ready = this.#restart(error);
+      if (!stopped.aborted) this.#restart(error);
       throw new HostError("offline");
     });
     const { result, unstored, problem } = await unlessAborted(unlessAborted(running, stopped), signal);
@@ -38,40 +44,66 @@ export class Engine {
     return result;
   }
 
-  /** @returns {Promise<ReturnType<typeof callsTo>>} */
-  async #start() {
-    this.#stopped = new AbortController();
-    this.#workers = ["python", "network"].map(
-      (name) => new Worker(new URL(`${name}-worker.js`, import.meta.url), { type: "module" }),
-    );
-    const [python, networks] = this.#workers.map(callsTo);
-    const { port1, port2 } = new MessageChannel();
-    const facts = { files: this.facts.python, name: OWN_NAME, languages: navigator.languages.join() };
-    const started = Promise.all([
-      python("start", [facts, port1], [port1]),
-      networks("start", [this.facts.networks, port2], [port2]),
-    ]);
-    const failed = new Promise((_, reject) => {
-      for (const worker of this.#workers) worker.onerror = ({ message }) => reject(new Error(message));
+  /** Resolves when Python has the networks, or knows why not. After a failure, the next call tries again. */
+  startNetworks(after = this.downloaded) {
+    this.#networks ??= after.then(async () => {
+      const { port1, port2 } = new MessageChannel();
+      const failure = await this.#start("network", [this.facts.networks, port2], [port2]).then(
+        () => undefined,
+        reasonOf,
+      );
+      await (await this.ready)("connect", [port1, failure], [port1]);
+      this.listener.onNetworks(failure);
+      if (!failure) return;
+      this.#workers.network.terminate();
+      this.#networks = undefined;
     });
+    return this.#networks;
+  }
+
+  /** @returns {Promise<Calls>} */
+  async #startPython() {
+    this.#stopped = new AbortController();
+    const { languages, maxTouchPoints } = navigator;
+    const facts = { name: OWN_NAME, languages: languages.join(), maxTouchPoints };
     try {
-      const [isKept] = /** @type {[boolean]} */ (await Promise.race([started, failed]));
+      const { calls, result: isKept } = await this.#start("python", [facts]);
       this.listener.onStart(isKept);
-      return python;
+      return calls;
     } catch (error) {
-      return this.#restart(error);
+      this.listener.onFailure(reasonOf(error));
+      return new Promise(() => {}); // Trying again is left to the player, since it may fetch every file anew.
     }
   }
 
-  /** @param {unknown} error */
-  async #restart(error) {
-    console.error(error);
-    this.#stopped.abort();
-    for (const worker of this.#workers) worker.terminate();
-    this.listener.onFailure(String(error).trim().split("\n").at(-1) ?? "");
-    await pause(RESTART_MS);
-    return this.#start();
+  /** @param {string} name @param {unknown[]} given @param {Transferable[]} [transfer] */
+  async #start(name, given, transfer) {
+    const script = new URL(`${name}-worker.js`, import.meta.url);
+    const worker = new Worker(script, { type: "module" });
+    this.#workers[name] = worker;
+    const calls = callsTo(worker);
+    const failed = new Promise((_, reject) => {
+      worker.onerror = ({ message }) => reject(new Error(message ?? script.pathname));
+    });
+    return { calls, result: await Promise.race([calls("start", given, transfer), failed]) };
   }
+
+  /** @param {unknown} error */
+  #restart(error) {
+    this.#stopped.abort();
+    for (const worker of Object.values(this.#workers)) worker.terminate();
+    this.listener.onFailure(reasonOf(error));
+    const rested = pause(RESTART_MS);
+    this.ready = rested.then(() => this.#startPython());
+    this.#networks = undefined;
+    this.startNetworks(rested);
+  }
+}
+
+/** Logs it whole, and gives the line that says most. @param {unknown} error */
+function reasonOf(error) {
+  console.error(error);
+  return String(String(error).trim().split("\n").at(-1)).replace(/^(Error: )+/, "");
 }
 
 /** @template Result @param {Promise<Result>} work @param {AbortSignal} [signal] @returns {Promise<Result>} */

@@ -1,7 +1,7 @@
 // The pixels of the live camera's frames, for `frames.py`.
 
+import { free } from "../../screens/static/scripts/memory.js";
 import { encoded, newCanvas } from "../../screens/static/scripts/pictures.js";
-import { free } from "./calls.js";
 
 /** Kept from frame to frame. @type {OffscreenCanvasRenderingContext2D | undefined} */
 let pen;

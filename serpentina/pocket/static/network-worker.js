@@ -1,19 +1,19 @@
-// Runs the networks. In a thread of its own, so that they load while Python starts.
+// Runs the networks. In a thread of its own, so that they load while Python starts, and fail without it.
 
-import { answerCalls, bytesOf, free, inSite } from "./calls.js";
+import { free } from "../../screens/static/scripts/memory.js";
+import { answerCalls, inSite, responseOf } from "./calls.js";
 
 answerCalls(self, {
   /** @param {string[]} names @param {MessagePort} python */
   async start(names, python) {
-    const files = names.map((name) => bytesOf(`networks/${name}.onnx`));
-    const [ort, wasmBinary] = await Promise.all([import(inSite("runtime/ort.js")), bytesOf("runtime/ort.wasm")]);
-    // More threads would need headers that a static host cannot send.
-    Object.assign(ort.env.wasm, { wasmBinary, numThreads: 1 });
+    const ort = await import(inSite("runtime/ort.js"));
+    Object.assign(ort.env.wasm, { wasmPaths: { wasm: inSite("runtime/ort.wasm") }, numThreads: 1 });
     const sessions = new Map();
     for (const name of names) {
-      sessions.set(name, await ort.InferenceSession.create(await files.shift(), { logSeverityLevel: 3 }));
+      const file = new Uint8Array(await (await responseOf(`networks/${name}.onnx`)).arrayBuffer());
+      sessions.set(name, await ort.InferenceSession.create(file, { logSeverityLevel: 3 }));
+      free(file);
     }
-    free(wasmBinary);
     answerCalls(python, {
       /** @param {string} name @param {Uint8Array | Float32Array} batch @param {number[]} shape */
       async run(name, batch, shape) {

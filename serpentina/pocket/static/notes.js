@@ -18,19 +18,24 @@ export function showNoteOnce(name) {
   showNote(name, !withStorage((storage) => storage.getItem(closedKey(name))));
 }
 
-/** @param {number | null} share Nothing, while there is no connection. */
+/** @param {number} share */
 export function showProgress(share) {
-  noteOf("interrupted").hidden = share !== null;
-  if (share !== null) /** @type {HTMLProgressElement} */ (document.querySelector("progress")).value = share;
+  showNote("interrupted", false);
+  /** @type {HTMLProgressElement} */ (document.querySelector("progress")).value = share;
 }
 
-/** @param {Record<string, () => unknown>} buttons By their `data-does`. */
+/** @param {string} does @param {boolean} isShown */
+export function showButton(does, isShown = true) {
+  /** @type {HTMLElement} */ (document.querySelector(`[data-does=${does}]`)).hidden = !isShown;
+}
+
+/** Any other button closes its note. @param {Record<string, () => unknown>} buttons By their `data-does`. */
 export function answerNotes(buttons) {
   for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-does]"))) {
-    const { note } = /** @type {HTMLElement} */ (button.parentElement).dataset;
+    const note = String(button.closest("[data-note]")?.getAttribute("data-note"));
     const close = () => {
-      showNote(String(note), false);
-      withStorage((storage) => storage.setItem(closedKey(String(note)), "yes"));
+      showNote(note, false);
+      withStorage((storage) => storage.setItem(closedKey(note), "yes"));
     };
     button.onclick = buttons[String(button.dataset.does)] ?? close;
   }

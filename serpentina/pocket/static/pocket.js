@@ -1,7 +1,10 @@
 // The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
+import { pause } from "../../screens/static/scripts/host.js";
+
 /** @import { Exchange, Frame, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
 
+const WAIT_MS = 250;
 const HEADER_BYTES = 128_000;
 const PHOTO_LINK = /href="api\/(photos\/\w+\.jpg)"/g;
 
@@ -11,16 +14,19 @@ export const withoutPhotos = (html) => html.replace(PHOTO_LINK, "");
 /** @implements {Host} */
 export class Pocket {
   pollMs = 15000; // Rarely: other tabs announce their changes, so only the clock needs polling.
+  keepAfterMs = 0; // It is read in this tab, which may close.
   /** The object URL of each photo on screen, by its path. @type {Map<string, string>} */
   #photos = new Map();
   #found = 0;
 
   /**
-   * @param {import("./engine.js").Engine} engine
+   * @param {import("./engine.js").Engine} engine @param {import("./installing.js").Installation} installation
    * @param {(screen: Screen) => void} onScreen @param {() => void} onChange
    */
-  constructor(engine, onScreen, onChange) {
+  constructor(engine, installation, onScreen, onChange) {
     this.engine = engine;
+    this.ready = engine.ready;
+    this.installation = installation;
     this.onScreen = onScreen;
     this.onChange = onChange;
   }
@@ -37,6 +43,15 @@ export class Pocket {
     if (request.taps.length) this.onChange();
     this.onScreen(screen);
     return { ...screen, html: screen.html && (await this.#withPhotos(screen.html)) };
+  }
+
+  /** @param {AbortSignal} signal @param {(step: string, share: number) => Promise<void>} onWait */
+  async prepare(signal, onWait) {
+    const started = this.engine.startNetworks().then(() => true);
+    while (!signal.aborted && !(await Promise.race([started, pause(WAIT_MS)]))) {
+      const { share } = this.installation;
+      await onWait(share === undefined ? "waiting" : "downloading", share ?? 0);
+    }
   }
 
   /**

@@ -1,20 +1,30 @@
 // The web worker that runs Python in Pyodide. It passes the page's calls on to `host.py`.
 
 import { pause } from "../../screens/static/scripts/host.js";
-import { answerCalls, bytesOf, callsTo, inSite } from "./calls.js";
+import { free } from "../../screens/static/scripts/memory.js";
+import { answerCalls, callsTo, inSite, responseOf } from "./calls.js";
 import { Photo } from "./decoding.js";
 import { asJpeg, FramePixels } from "./frames.js";
 import { resample } from "./resampling.js";
 import { DATABASE, MOUNT, Storage } from "./storage.js";
 
 const PYTHON = "/python";
-const STANDARD_LIBRARY = "stdlib.zip";
 const FRAME_MS = 120;
+const ARCHIVES = ["packages.tar.zst", "app.tar.zst"];
 const FILE = `${MOUNT}/${DATABASE}`;
 
 /** @type {any} */ export let pyodide;
 /** @type {any} */ export let pocket;
 /** @type {Storage | undefined} */ let storage;
+
+/** @type {(networks: ReturnType<typeof callsTo>) => void} */
+let connected;
+/** @type {Promise<ReturnType<typeof callsTo>>} */
+let networks = new Promise((resolve) => {
+  connected = resolve;
+});
+/** Kept until it is stored, so that a full storage does not have it read again. @type {Map<string, any>} */
+const readings = new Map();
 
 /** @param {() => string} call Gives JSON. */
 async function withDatabase(call) {
@@ -34,26 +44,27 @@ function copied(proxy) {
   return copy;
 }
 
-/** @param {string[]} files */
-async function loadPython(files) {
-  const copies = files.filter((name) => name !== STANDARD_LIBRARY);
-  const contents = Promise.all(copies.map((name) => bytesOf(`python/${name}`)));
-  const [{ loadPyodide }, module] = await Promise.all(
-    ["pyodide.js", "pyodide.asm.js"].map((name) => import(inSite(`runtime/${name}`))),
-  );
+async function loadPython() {
+  const [{ loadPyodide }, module, standardLibrary, archives] = await Promise.all([
+    import(inSite("runtime/pyodide.js")),
+    import(inSite("runtime/pyodide.asm.js")),
+    responseOf("python/stdlib.bin").then(({ body }) =>
+      new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob(),
+    ),
+    Promise.all(ARCHIVES.map(async (name) => (await responseOf(`python/${name}`)).arrayBuffer())),
+    responseOf("runtime/pyodide.asm.wasm", "HEAD"), // Pyodide would wait for ever for a file that fails.
+  ]);
+  const stdLibURL = URL.createObjectURL(standardLibrary);
   pyodide = await loadPyodide({
     indexURL: inSite("runtime/"),
-    stdLibURL: inSite(`python/${STANDARD_LIBRARY}`),
+    stdLibURL,
     createPyodideModule: module.default,
-    env: { PYTHONPATH: `${PYTHON}/app.zip:${PYTHON}/packages.zip:${PYTHON}` },
-    async fsInit(/** @type {any} */ FS) {
-      (await contents).forEach((content, at) => {
-        const path = `${PYTHON}/${copies[at]}`;
-        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-        FS.writeFile(path, content, { canOwn: true });
-      });
-    },
+    env: { PYTHONPATH: `${PYTHON}/app.zip` },
   });
+  URL.revokeObjectURL(stdLibURL);
+  for (const archive of archives) pyodide.unpackArchive(archive, "zstdtar", { extractDir: PYTHON });
+  archives.forEach(free);
+  pyodide.pyimport("importlib").invalidate_caches();
   pyodide.registerJsModule("browser", { resample });
   pyodide.pyimport("serpentina.pocket.starting").prepare(PYTHON);
 }
@@ -61,27 +72,42 @@ async function loadPython(files) {
 answerCalls(self, {
   /**
    * Resolves to whether matches will be kept.
-   * @param {{ files: string[], name: string, languages: string }} facts @param {MessagePort} networkPort
+   * @param {{ name: string, languages: string, maxTouchPoints: number }} facts
    */
-  async start({ files, name, languages }, networkPort) {
-    [storage] = await Promise.all([Storage.find(name), loadPython(files)]);
+  async start({ name, languages, maxTouchPoints }) {
+    // Pyodide avoids a crash on an iPad only if it knows one by this, which a worker lacks.
+    Object.defineProperty(navigator, "maxTouchPoints", { value: maxTouchPoints });
+    [storage] = await Promise.all([Storage.find(name), loadPython()]);
     const { FS } = pyodide;
     FS.mkdir(MOUNT);
     if (storage) FS.mount(storage.fileSystem(FS), {}, MOUNT);
-    const networks = callsTo(networkPort);
     const runNetwork = (/** @type {string} */ network, /** @type {any} */ batch) => {
       const { data, shape } = copied(batch);
-      return networks("run", [network, data, shape], [data.buffer]);
+      return networks.then((call) => call("run", [network, data, shape], [data.buffer]));
     };
     pocket = pyodide.pyimport("serpentina.pocket.host").Pocket(FILE, inSite(""), languages, runNetwork);
     return Boolean(storage);
   },
 
+  /** @param {MessagePort} port @param {string} [failure] Why the networks did not start. */
+  connect(port, failure) {
+    const call = failure ? () => Promise.reject(new Error(failure)) : callsTo(port);
+    connected(call);
+    networks = Promise.resolve(call);
+  },
+
   exchange: (request) => withDatabase(() => pocket.exchange(JSON.stringify(request))),
 
   async photo(message, file, size) {
-    const result = await pocket.read(new Photo(file, size));
-    return withDatabase(() => pocket.receive(JSON.stringify(message), result)).finally(() => result.destroy());
+    const result = readings.get(message.id) ?? (await pocket.read(new Photo(file, size)));
+    const answer = await withDatabase(() => pocket.receive(JSON.stringify(message), result));
+    readings.set(message.id, result);
+    for (const [id, reading] of readings) {
+      if (id === message.id && answer.unstored) continue;
+      readings.delete(id);
+      reading.destroy();
+    }
+    return answer;
   },
 
   // A look can take longer than a frame lasts. It goes on, and a later frame's answer has its result.
@@ -110,6 +136,8 @@ answerCalls(self, {
     const { result, ...failure } = await withDatabase(() => pocket.download(path, take));
     return { ...failure, result: result && new File(pieces, result.name ?? "", { type: result.type }) };
   },
+
+  lastChange: () => withDatabase(() => pocket.last_change()),
 
   async damagedFile() {
     return { result: await storage?.withLock(() => new File([pyodide.FS.readFile(FILE)], DATABASE)) };

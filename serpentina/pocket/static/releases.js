@@ -2,15 +2,18 @@
 // download goes on where it stopped, and a new release brings only what has changed.
 
 import { pause } from "../../screens/static/scripts/host.js";
-import { free, inSite } from "./calls.js";
+import { free } from "../../screens/static/scripts/memory.js";
+import { inSite } from "./calls.js";
 
 /** @typedef {{ id: string, files: Record<string, { hash: string, bytes: number }> }} Release */
 
+const LIST = "release.json";
+const TRIES = 3;
 const RETRY_MS = 2000;
 const STALLED_MS = 20000;
 const AT_ONCE = 4;
 /** Some web servers send the wrong media type for these. @type {Record<string, string>} */
-const TYPES = { js: "text/javascript", wasm: "application/wasm" };
+const TYPES = { html: "text/html", js: "text/javascript", wasm: "application/wasm" };
 
 /** @param {string} name */
 const keyOf = (name) => inSite(`kept/${name}`);
@@ -50,41 +53,48 @@ export class Releases {
   }
 
   /**
-   * Tries until it has the site's release. Rejects only if that cannot be stored.
-   * @param {(share: number | null) => void} show
+   * Fetches the site's release. A file that the site refuses or has changed is given up after a few tries,
+   * and named as `broken`. Rejects if the files cannot be stored, or with no connection unless `onOffline` is given.
+   * @param {(share: number) => void} [onProgress] @param {() => void} [onOffline]
+   * @returns {Promise<{ release?: Release, broken: string[] }>}
    */
-  async downloadWithRetries(show) {
-    for (;;) {
-      try {
-        return await this.download(show);
-      } catch (error) {
-        if (!(error instanceof Interruption)) throw error;
-        show(null);
-        await pause(RETRY_MS);
-      }
+  async download(onProgress = () => {}, onOffline = undefined) {
+    for (let tries = 1; ; await pause(RETRY_MS)) {
+      // The list is read anew each time, since the site may be changing to another release.
+      const { release, failures } = await this.#attempt(onProgress);
+      if (!failures.length) return { release, broken: [] };
+      const other = failures.find((error) => !(error instanceof BadFile));
+      if (other && !(other instanceof Interruption && onOffline)) throw other;
+      if (other) onOffline?.();
+      else if (tries++ === TRIES) return { release, broken: failures.map(({ message }) => message) };
     }
   }
 
-  /** @param {(share: number) => void} show @returns {Promise<Release>} */
-  async download(show = () => {}) {
+  /** @param {(share: number) => void} onProgress @returns {Promise<{ release?: Release, failures: any[] }>} */
+  async #attempt(onProgress) {
     /** @type {Release} */
-    const release = await fetched("release.json", () => {})
-      .then(async ({ content }) => JSON.parse(await content.text()))
-      .catch(interrupted);
+    let release;
+    try {
+      release = JSON.parse(await (await fetched(LIST, () => {})).content.text());
+    } catch (error) {
+      return { failures: [error instanceof SyntaxError ? new BadFile(LIST) : error] };
+    }
     const missing = await this.#missing(release);
     const total = Object.values(release.files).reduce((sum, { bytes }) => sum + bytes, 0);
     let left = missing.reduce((sum, path) => sum + release.files[path].bytes, 0);
+    /** @type {unknown[]} */
+    const failures = [];
+    const onBytes = (/** @type {number} */ bytes) => {
+      left -= bytes;
+      onProgress(1 - left / total);
+    };
     const fetchSome = async () => {
-      for (let path = missing.pop(); path; path = missing.pop()) {
-        await this.#cacheFile(path, release.files[path].hash, (bytes) => {
-          left -= bytes;
-          show(1 - left / total);
-        });
+      for (let path = missing.pop(); path && failures.every((one) => one instanceof BadFile); path = missing.pop()) {
+        await this.#cacheFile(path, release.files[path].hash, onBytes).catch((error) => failures.push(error));
       }
     };
-    const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, fetchSome));
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
-    return release;
+    await Promise.all(Array.from({ length: AT_ONCE }, fetchSome));
+    return { release, failures };
   }
 
   /** @param {Release} release */
@@ -95,12 +105,12 @@ export class Releases {
 
   /** @param {string} path @param {string} hash @param {(bytes: number) => void} onBytes */
   async #cacheFile(path, hash, onBytes) {
-    const { content, type } = await fetched(path, onBytes).catch(interrupted);
+    const source = path.endsWith(".html") ? `${path}.bin` : path; // A copy that no host takes for a page.
+    const { content, type } = await fetched(source, onBytes);
     const bytes = new Uint8Array(await content.arrayBuffer());
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     free(bytes);
-    // The site may be changing to another release, or a captive portal may have answered.
-    if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== hash) interrupted();
+    if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== hash) throw new BadFile(source);
     const headers = { "Content-Type": TYPES[String(path.split(".").pop())] ?? type };
     await this.cache.put(keyOf(hash), new Response(content, { headers }));
   }
@@ -108,10 +118,8 @@ export class Releases {
 
 class Interruption extends Error {}
 
-/** @returns {never} */
-function interrupted() {
-  throw new Interruption();
-}
+/** Its message is the file's path. */
+class BadFile extends Error {}
 
 /**
  * From the network, bypassing the service worker and the HTTP cache.
@@ -121,8 +129,12 @@ async function fetched(path, onBytes) {
   const request = new AbortController();
   let watch = setTimeout(() => request.abort(), STALLED_MS);
   try {
-    const response = await fetch(inSite(path), { cache: "no-store", signal: request.signal });
-    if (!response.ok || !response.body) interrupted();
+    const response = await fetch(inSite(path), { cache: "no-store", signal: request.signal }).catch(async (error) => {
+      // To a page, a file that an ad blocker holds back looks like a lost connection.
+      if (path === LIST || request.signal.aborted) throw error;
+      await fetched(LIST, () => {});
+    });
+    if (!response?.ok || !response.body) throw new BadFile(path);
     const reader = response.body.getReader();
     const pieces = [];
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
@@ -134,6 +146,8 @@ async function fetched(path, onBytes) {
     const content = new Blob(pieces);
     pieces.forEach(free);
     return { content, type: response.headers.get("Content-Type") ?? "" };
+  } catch (error) {
+    throw error instanceof BadFile ? error : new Interruption();
   } finally {
     clearTimeout(watch);
   }

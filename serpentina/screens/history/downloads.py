@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import IO, NamedTuple
 
-from serpentina.screens.history.reports import report_backup
+from serpentina.screens.history.reports import report_losses
 from serpentina.screens.taps.messages import Message, perform
 from serpentina.storage import matches, misreads, photos, score_sheet
 from serpentina.storage.backup import archive, match_file
@@ -96,8 +96,9 @@ def _backup(database: Database, device: str) -> Iterator[bytes]:
             yield from _chunks(file)
         return
     yield from archive.write(database, losses := Losses())
-    with suppress(StorageError):
-        perform(database, device, Message(new_id()), partial(report_backup, losses=losses))
+    if losses:
+        with suppress(StorageError):
+            perform(database, device, Message(new_id()), partial(report_losses, losses=losses))
 
 
 def _misreads(database: Database) -> Iterator[bytes]:

@@ -19,10 +19,14 @@ def put_off_backup(device: Device) -> None:
     device.state.last_backup = clock.now(), matches.last_change(device.connection)
 
 
-def report_backup(device: Device, losses: Losses) -> None:
-    put_off_backup(device)
-    if losses:
-        device.state.notice = Notice([("backup.incomplete", {}), *_lost(losses)], "warning")
+@action(Target.NOTHING)
+def count_backup(device: Device, change: int) -> None:
+    """The page says so once the file has left the phone. It holds all changes up to that one."""
+    device.state.last_backup = clock.now(), min(change, matches.last_change(device.connection))
+
+
+def report_losses(device: Device, losses: Losses) -> None:
+    device.state.notice = Notice([("backup.incomplete", {}), *_lost(losses)], "warning")
 
 
 @action(Target.NOTHING)

@@ -26,6 +26,7 @@ async function request(path, init) {
 /** @type {import("../../screens/static/scripts/host.js").Host} */
 export const server = {
   pollMs: 1000,
+  keepAfterMs: 300, // On a good link it has arrived by then.
 
   exchange(sent, signal) {
     const headers = { "Content-Type": "application/json" };

@@ -1,6 +1,8 @@
 """The ways in which a build refuses. The browser tests use a whole one."""
 
+import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -10,6 +12,8 @@ from serpentina.pocket.building import dependencies, folder
 from serpentina.pocket.building.files import read_all
 from serpentina.pocket.building.site import build
 from serpentina.words import Words
+from tests.browser.engines import required
+from tests.harness import ROOT
 
 
 def complaint(*arguments, **options):
@@ -36,6 +40,15 @@ def test_a_second_build_replaces_its_own_files_and_no_others(tmp_path):
     with pytest.raises(InputError, match="CNAME"):
         folder.fill(tmp_path, {"index.html": b"3", "CNAME": b"3"})
     assert read_all(tmp_path) == {folder.LIST: b"index.html", "CNAME": b"mine", "index.html": b"2"}
+
+
+def test_the_workflow_prints_the_link(tmp_path):
+    workflow = (ROOT / ".github/workflows/pages.yml").read_text().partition("deploy-pages")[2]
+    assert "LINK: ${{ steps.deployment.outputs.page_url }}" in workflow
+    environment = {"LINK": "https://ana.example/s/", "GITHUB_STEP_SUMMARY": str(tmp_path / "said")}
+    bash = [required(shutil.which("bash"), "bash"), "-c", workflow.partition("run: |")[2]]
+    subprocess.run(bash, env=os.environ | environment, check=True)
+    assert "https://ana.example/s/" in (tmp_path / "said").read_text()
 
 
 def test_without_npm_it_says_so(tmp_path, monkeypatch):

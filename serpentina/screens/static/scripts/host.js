@@ -12,6 +12,10 @@
  *
  * @typedef {object} Host
  * @property {number} pollMs How often to ask for the screen, with no tap to send.
+ * @property {number} keepAfterMs How long a photo may be under way before the browser stores it.
+ * @property {Promise<unknown>} [ready] Of a host that takes time to start.
+ * @property {(signal: AbortSignal, onWait: (step: string, share: number) => Promise<void>) => Promise<void>} [prepare]
+ *   Resolves when such a host can take a photo.
  * @property {(request: Exchange, signal: AbortSignal) => Promise<Screen>} exchange
  *   Resolves once the taps are stored. The screen has no HTML if its digest is `shown`.
  * @property {(kind: "photo" | "backup", message: Message, file: Blob, signal: AbortSignal,

@@ -105,6 +105,11 @@ export class Outbox {
 
   /** One exchange at a time, so that an old screen never follows a newer one. */
   async run() {
+    // A host that is starting is not offline, unless a tap has to wait for it.
+    await new Promise((resolve) => {
+      this.#wake = () => this.isBusy && resolve(null);
+      Promise.resolve(this.waiting.length || this.host.ready).then(resolve);
+    });
     for (let timeout = FIRST_TIMEOUT_MS; ; ) {
       const request = new AbortController();
       const isPoll = !this.waiting.length && !this.#refreshed.length;

@@ -1,24 +1,23 @@
-// The photo that has not yet arrived, kept in the browser so that it survives a reload.
+// The photos that have not yet arrived, kept in the browser so that they survive their tab.
 
 import { OWN_NAME } from "./local-storage.js";
 
 /**
- * As bytes, since a private window in WebKit stores no Blob. The first release kept `file` instead.
- * @typedef {{ message: import("./host.js").Message, bytes: ArrayBuffer, file?: Blob }} PendingPhoto
+ * As bytes, since a private window in WebKit stores no Blob. The first release kept only `file`.
+ * @typedef {{ message?: import("./host.js").Message, bytes: ArrayBuffer, file?: Blob }} PendingPhoto
  */
 
 const STORE = "photos";
-const KEY = "latest";
 
 /** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 
 /**
  * Requests run in the order in which they are made. Without storage they resolve to nothing.
- * @param {(store: IDBObjectStore) => IDBRequest} ask
+ * @param {(store: IDBObjectStore, input: any) => IDBRequest} ask @param {Promise<unknown>} [input]
  */
-function request(ask) {
-  const run = () =>
+function request(ask, input) {
+  const run = (/** @type {unknown} */ given) =>
     new Promise((resolve, reject) => {
       const opening = indexedDB.open(OWN_NAME);
       opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
@@ -28,21 +27,27 @@ function request(ask) {
       (database) =>
         new Promise((resolve, reject) => {
           const work = database.transaction(STORE, "readwrite");
-          const asked = ask(work.objectStore(STORE));
+          const asked = ask(work.objectStore(STORE), given);
           work.oncomplete = () => resolve(asked.result);
           work.onabort = reject;
           database.close();
         }),
     );
-  lastRequest = lastRequest.then(run).catch(() => undefined);
+  lastRequest = lastRequest
+    .then(() => input)
+    .then(run)
+    .catch(() => undefined);
   return lastRequest;
 }
 
-export const pendingPhoto = {
-  get: () => /** @type {Promise<PendingPhoto | undefined>} */ (request((store) => store.get(KEY))),
-  /** @param {PendingPhoto} photo */
-  put: (photo) => request((store) => store.put(photo, KEY)),
+export const pendingPhotos = {
+  keys: async () => /** @type {string[]} */ ((await request((store) => store.getAllKeys())) ?? []),
+  /** @param {string} key */
+  get: (key) => /** @type {Promise<PendingPhoto | undefined>} */ (request((store) => store.get(key))),
+  /** @param {string} key @param {Promise<PendingPhoto>} photo */
+  put: (key, photo) => request((store, read) => store.put(read, key), photo),
   /** Resolves when every request so far has ended. */
   settled: () => lastRequest,
-  drop: () => request((store) => store.delete(KEY)),
+  /** @param {string} key */
+  drop: (key) => request((store) => store.delete(key)),
 };

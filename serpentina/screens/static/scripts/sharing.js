@@ -2,17 +2,23 @@
 
 import { encoded, isCanvasFaithful } from "./pictures.js";
 
-/** Whether the share sheet took it. Closing the sheet counts too. @param {ShareData} data */
+/**
+ * Nobody can tell whether a `downloaded` file was saved.
+ * @typedef {"shared" | "cancelled" | "downloaded"} Outcome
+ * @typedef {() => Promise<void>} AskForTap
+ */
+
+/** Nothing, if there is no share sheet for it. @param {ShareData} data @returns {Promise<Outcome | undefined>} */
 async function offered(data) {
-  if (!navigator.canShare?.(data)) return false;
+  if (!navigator.canShare?.(data)) return undefined;
   return navigator.share(data).then(
-    () => true,
-    (error) => error.name === "AbortError",
+    () => "shared",
+    (error) => (error.name === "AbortError" ? "cancelled" : undefined),
   );
 }
 
-/** @param {SVGElement} poster */
-export async function sharePicture(poster) {
+/** @param {SVGElement} poster @param {AskForTap} askForTap */
+export async function sharePicture(poster, askForTap) {
   const svg = new XMLSerializer().serializeToString(poster);
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
@@ -20,17 +26,25 @@ export async function sharePicture(poster) {
   const file = png
     ? new File([png], "serpentina.png", { type: png.type })
     : new File([svg], "serpentina.svg", { type: "image/svg+xml" });
-  await shareFile(file);
+  await shareFile(file, askForTap);
 }
 
-/** @param {File} file */
-export async function shareFile(file) {
-  if (!(await offered({ files: [file] }))) save(file);
+/** @param {File} file @param {AskForTap} askForTap */
+export async function shareFile(file, askForTap) {
+  // The sheet opens only just after a tap, and the file may have taken longer to make.
+  if (navigator.canShare?.({ files: [file] }) && navigator.userActivation?.isActive === false) await askForTap();
+  return (await offered({ files: [file] })) ?? download(file);
 }
 
-/** @param {File} file */
-export function save(file) {
+/** From an iPhone's home screen a download may do nothing. @param {File} file @param {AskForTap} askForTap */
+export async function saveFile(file, askForTap) {
+  return "standalone" in navigator && navigator.standalone ? shareFile(file, askForTap) : download(file);
+}
+
+/** @param {File} file @returns {Outcome} */
+function download(file) {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
+  return "downloaded";
 }
 
 /** Resolves to whether it was copied. @param {HTMLTextAreaElement} field */

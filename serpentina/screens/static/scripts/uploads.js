@@ -1,17 +1,17 @@
 // Photos and backups on their way to the host. A photo is sent until it arrives or is dropped.
 
 import { HostError, newMessage, pause } from "./host.js";
-import { pendingPhoto } from "./pending-photo.js";
+import { free } from "./memory.js";
+import { pendingPhotos } from "./pending-photo.js";
 import { SMALLER_SIDES, shrunk } from "./pictures.js";
 
 /** @import { Host, Message } from "./host.js" */
-/** @typedef {{ file: Blob, shrinking?: Promise<Blob>, isBlocked?: boolean }} Photo */
+/** @typedef {{ key: string, message: Message, file: Blob, shrinking?: Promise<Blob>, isHeld?: boolean }} Photo */
 
 const RETRY_MS = 1500;
 const STALLED_MS = 15000;
 const RECOGNITION_TIMEOUT_MS = 120000; // It may wait its turn behind other phones' photos.
 const SLOW_LINK_MS = 250;
-const KEEP_AFTER_MS = 300; // Before storing a photo in the browser. On a good link it has arrived by then.
 const SHRUNK_BYTES = 1_000_000; // About what shrinking leaves.
 const LARGEST_KEPT_BYTES = 150_000_000; // The host refuses more.
 /** The step to show for each kind of `HostError`. @type {Record<string, string>} */
@@ -32,8 +32,10 @@ async function nextSmaller(file) {
 }
 
 export class Uploads {
-  /** @type {{ message: Message, kind: "photo" | "backup", dropped: AbortController, hasArrived?: true } | null} */
+  /** A backup has no `key`. @type {{ message: Message, key?: string, dropped: AbortController } | null} */
   #current = null;
+  /** The keys of the photos that have arrived or were dropped. @type {Set<string>} */
+  #done = new Set();
 
   /**
    * @param {Host} host @param {import("./outbox.js").Outbox} outbox
@@ -45,37 +47,43 @@ export class Uploads {
     this.show = show;
   }
 
-  /** @param {object} version */
+  /** Sends the photos that an earlier visit or another tab has left, in turn. @param {object} version */
   async resume(version) {
-    const kept = await pendingPhoto.get();
-    if (!kept || this.#current) return;
-    if (kept.file) this.sendPhoto(kept.file, version);
-    else this.#deliver({ file: new Blob([kept.bytes]) }, kept.message, this.#begin("photo", kept.message));
+    for (const key of await pendingPhotos.keys()) {
+      const kept = await pendingPhotos.get(key);
+      if (this.#current) return;
+      if (!kept || this.#done.has(key)) continue;
+      const { message = newMessage(version), file = new Blob([kept.bytes]) } = kept;
+      await this.#deliver({ key, message, file }, this.#begin(message, key));
+    }
   }
 
   /** @param {Blob | Promise<Blob>} picked @param {object} version */
   async sendPhoto(picked, version) {
     const message = newMessage(version);
-    const dropped = this.#begin("photo", message);
-    const isWaiting = () => this.#current?.message === message && !this.#current.hasArrived;
+    const key = `${Date.now()} ${message.id}`;
+    const dropped = this.#begin(message, key);
+    const isWaiting = () => !this.#done.has(key);
     try {
       const file = await picked;
       await probe(file);
-      const photo = { file };
+      const photo = { key, message, file };
       const keep = async () => {
         if (!isWaiting() || file.size > LARGEST_KEPT_BYTES) return;
         // A copy, since the file may change on disk while the photo waits.
-        const bytes = await file.arrayBuffer();
-        if (!isWaiting()) return;
-        if (photo.file === file) photo.file = new Blob([bytes]);
-        await pendingPhoto.put({ message, bytes });
+        const copy = file.arrayBuffer().then((bytes) => {
+          if (photo.file === file) photo.file = new Blob([bytes]);
+          return { message, bytes };
+        });
+        const [{ bytes }] = await Promise.all([copy, pendingPhotos.put(key, copy)]);
+        free(bytes);
       };
       await new Promise((resolve, reject) => {
         /** @type {Promise<void> | undefined} */
         let keeping;
         const keepOnce = () => (keeping ??= keep().then(resolve, reject));
-        this.#deliver(photo, message, dropped, keepOnce);
-        setTimeout(keepOnce, KEEP_AFTER_MS);
+        setTimeout(keepOnce, this.host.keepAfterMs);
+        this.#deliver(photo, dropped, keepOnce);
       });
     } catch {
       if (!isWaiting()) return;
@@ -87,7 +95,7 @@ export class Uploads {
   /** @param {Blob} file @param {object} version */
   async restore(file, version) {
     const message = newMessage(version);
-    const dropped = this.#begin("backup", message);
+    const dropped = this.#begin(message);
     try {
       await probe(file);
     } catch {
@@ -106,21 +114,26 @@ export class Uploads {
   /** The file may already be with the host, so the host is told as well. */
   drop() {
     if (this.#current) {
-      const { kind, message } = this.#current;
-      const fields = kind === "photo" ? { do: "drop_photo" } : { do: "cancel_restore" };
-      this.outbox.send({ ...fields, upload: message.id }, {});
-      if (kind === "photo") pendingPhoto.drop();
+      const { key, message } = this.#current;
+      this.outbox.send({ do: key ? "drop_photo" : "cancel_restore", upload: message.id }, {});
+      if (key) this.#forget(key);
     }
     this.#current?.dropped.abort();
     this.#end("");
   }
 
-  /** @param {"photo" | "backup"} kind @param {Message} message */
-  #begin(kind, message) {
+  /** @param {string} key */
+  #forget(key) {
+    this.#done.add(key);
+    pendingPhotos.drop(key);
+  }
+
+  /** @param {Message} message @param {string} [key] A photo's. */
+  #begin(message, key) {
     if (this.#current) this.drop();
-    if (kind === "photo") this.outbox.storeRoute();
-    this.#current = { kind, message, dropped: new AbortController() };
-    this.show(kind === "photo" ? "sending" : "restoring");
+    if (key) this.outbox.storeRoute();
+    this.#current = { message, key, dropped: new AbortController() };
+    this.show(key ? "sending" : "restoring");
     return this.#current.dropped.signal;
   }
 
@@ -130,17 +143,20 @@ export class Uploads {
     this.show(step, { reason });
   }
 
-  /** @param {Photo} photo @param {Message} message @param {AbortSignal} dropped @param {Function} [onDelay] */
-  async #deliver(photo, message, dropped, onDelay) {
+  /** @param {Photo} photo @param {AbortSignal} dropped @param {Function} [onDelay] */
+  async #deliver(photo, dropped, onDelay) {
+    await this.host.prepare?.(dropped, async (step, sent) => {
+      await onDelay?.();
+      if (!dropped.aborted) this.show(step, { sent });
+    });
     while (!dropped.aborted) {
       const sent = photo.file;
       try {
         // Taps made before the photo arrive before it.
         if (this.outbox.waiting.length) await Promise.race([this.outbox.refresh(), pause(RETRY_MS)]);
         if (this.outbox.waiting.length) throw this.outbox.error;
-        const screen = await this.#attempt(photo, message, dropped);
-        if (this.#current?.message === message) this.#current.hasArrived = true;
-        pendingPhoto.drop();
+        const screen = await this.#attempt(photo, dropped);
+        this.#forget(photo.key);
         await this.outbox.refresh(screen);
         if (!dropped.aborted) this.#end("");
         return;
@@ -150,12 +166,12 @@ export class Uploads {
         if (kind === "too-large") photo.file = await nextSmaller(sent);
         if (dropped.aborted || photo.file !== sent) continue;
         if (kind === "refused" || kind === "too-large") {
-          pendingPhoto.drop();
+          this.#forget(photo.key);
           return this.#end(kind, reason);
         }
         await Promise.race([onDelay?.(), pause(RETRY_MS)]); // Stores the photo before the page says that it is kept.
         if (dropped.aborted) return;
-        photo.isBlocked = kind === "blocked"; // Its progress is then hidden, so that Reload stays in place.
+        photo.isHeld = kind === "blocked" || kind === "unstored"; // The reason then stays on screen between tries.
         this.show(PHOTO_STEPS[kind], { reason });
         await pause(RETRY_MS);
       }
@@ -165,12 +181,12 @@ export class Uploads {
   /**
    * On a fast link, sending the whole photo takes less time than shrinking it. So it sets off at
    * once, and gives way to a smaller copy only if that would still arrive first.
-   * @param {Photo} photo @param {Message} message @param {AbortSignal} dropped
+   * @param {Photo} photo @param {AbortSignal} dropped
    */
-  async #attempt(photo, message, dropped) {
+  async #attempt(photo, dropped) {
     dropped.throwIfAborted();
     const attempt = new AbortController();
-    const { file } = photo;
+    const { message, file } = photo;
     let left = file.size;
     let watch = setTimeout(() => attempt.abort(), STALLED_MS);
     dropped.addEventListener("abort", () => attempt.abort());
@@ -187,7 +203,7 @@ export class Uploads {
         left = file.size - sent;
         clearTimeout(watch);
         watch = setTimeout(() => attempt.abort(), left ? STALLED_MS : RECOGNITION_TIMEOUT_MS);
-        if (attempt.signal.aborted || photo.isBlocked) return;
+        if (attempt.signal.aborted || photo.isHeld) return;
         this.show(left ? "sending" : "reading", { sent: sent / file.size });
       });
     } finally {

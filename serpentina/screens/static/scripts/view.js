@@ -6,7 +6,7 @@ import { Focus } from "./focus.js";
 import { Live } from "./live.js";
 import { morphChildren } from "./morph.js";
 import { Outbox } from "./outbox.js";
-import { pendingPhoto } from "./pending-photo.js";
+import { pendingPhotos } from "./pending-photo.js";
 import { shareFile, sharePicture, shareText } from "./sharing.js";
 import { Sound } from "./sound.js";
 import { handleTyping } from "./typing.js";
@@ -32,6 +32,7 @@ export class View {
   /** Where the screen was scrolled to, for the way back from a replay or a puzzle. */
   #left = { key: /** @type {string | undefined} */ (undefined), tops: [0, 0] };
   #doubleTaps = new DoubleTaps();
+  #handOver = () => {};
   #sound = new Sound();
   #wakeLock = new WakeLock();
   #backButton = new BackButton(() => this.#goBack());
@@ -82,7 +83,10 @@ export class View {
     this.catchUpTyping = handleTyping(this.root, (fields) => this.outbox.send(fields, this.#versionAt()));
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#dropped(event));
-    addEventListener("visibilitychange", () => this.outbox.refresh());
+    addEventListener("visibilitychange", () => {
+      this.outbox.refresh();
+      if (!document.hidden) this.uploads.resume(this.#versionAt());
+    });
 
     this.#show(screen);
     this.#showStep("");
@@ -218,12 +222,26 @@ export class View {
       this.uploads.sendPhoto(photo, this.#versionAt());
     },
     // The whole window, since a sign-in page refuses to be shown in the Streamlit app's frame.
-    reload: () => pendingPhoto.settled().then(() => top?.location.reload()),
+    reload: () => pendingPhotos.settled().then(() => top?.location.reload()),
     sendMatch: ({ dataset }) =>
-      this.outbox.host.download(String(dataset.path)).then(shareFile, () => this.#showStep("not-downloaded")),
-    sharePicture: () => sharePicture(this.#find(".poster")),
+      this.outbox.host.download(String(dataset.path)).then(
+        (file) => shareFile(file, this.askForTap),
+        () => this.#showStep("not-downloaded"),
+      ),
+    sharePicture: () => sharePicture(this.#find(".poster"), this.askForTap),
+    handOver: () => {
+      this.#showStep("");
+      this.#handOver();
+    },
     shareText: async () => this.root.toggleAttribute("data-copied", await shareText(this.#find(".shared-text"))),
   };
+
+  /** For a file that is ready to be shared. @returns {Promise<void>} */
+  askForTap = () =>
+    new Promise((resolve) => {
+      this.#handOver = resolve;
+      this.#showStep("file-ready");
+    });
 
   /** @param {string} input */
   #pick(input) {
