@@ -34,3 +34,8 @@ jobs:
           path: site
       - id: deployment
         uses: actions/deploy-pages@v4
+      - name: Print the link
+        env:
+          LINK: ${{ steps.deployment.outputs.page_url }}
+        run: |
+          echo "Open this on your phone: $LINK" | tee -a "$GITHUB_STEP_SUMMARY"
