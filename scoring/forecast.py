@@ -58,14 +58,13 @@ class Forecast:
         sets = MINIMAX_AS_SETS + len(pairs) + sum(map(len, groups))
         in_longer: dict[Slots, Bits] = defaultdict(int)
         for group in sorted(filter(None, groups), key=lambda group: -group[0].bit_count()):
-            counted = {}
+            counted, ends = {}, _ends(group[0], ranks)
             for run in group:
                 made, covered = self._connected(run), in_longer.pop(run, 0)
                 if (either := made | covered) != covered:
                     counted[run] = either ^ covered
-                if run.bit_count() > shapes.SHORTEST_RUN:
-                    for shorter in _without_an_end(run, ranks):
-                        in_longer[shorter] |= either
+                for end in ends:
+                    in_longer[run & ~end] |= either
             needs_fewest = self.runs is Runs.SHEET and len(counted) > 2
             sets += needs_fewest * len(counted) ** 2 // COVERING
             for lines in _fewest(counted) if needs_fewest else counted.values():
@@ -116,9 +115,11 @@ def _add(points: Points, amount: int, lines: Bits) -> None:
             points[at], carry, at = points[at] ^ carry, points[at] & carry, at + 1
 
 
-def _without_an_end(run: Slots, ranks: list[int]) -> list[Slots]:
+def _ends(run: Slots, ranks: list[int]) -> list[Slots]:
+    """All cards of the run's first rank, and of its last, if it is still a run without one."""
     slots = shapes.in_rank_order(run, ranks)
-    return [run ^ 1 << slots[0], run ^ 1 << slots[-1]]
+    ends = (slots[0], slots[-1]) if len(slots) > shapes.SHORTEST_RUN else ()
+    return [sum(1 << at for at, rank in enumerate(ranks) if rank == ranks[end]) for end in ends]
 
 
 def _fewest(counted: dict[Slots, Bits]) -> list[Bits]:

@@ -23,6 +23,8 @@ def best_first(cards: Iterable[Card], points: Mapping[Card, float], role: Role) 
 
 def best_card(position: Position, runs: Runs, preferred: Sequence[Card] = ()) -> Card:
     """Of equally good cards, the one that `preferred` has at this turn."""
+    if len(legal := position.legal) == 1:
+        return legal[0]
     points, wished = values(position, runs), preferred[position.turn : position.turn + 1]
     return best_first(sorted(points, key=lambda card: card not in wished), points, position.role)[0]
 
