@@ -14,7 +14,7 @@ class BrowserPicture(Picture):
     """Its pixels are RGBA, as a browser gives them."""
 
     def warped(self, to_result: Floats, size: Size) -> Self:
-        return self._resampled("warp", size, *np.linalg.inv(to_result).ravel().tolist())
+        return self._resampled("warp", size, *to_result.ravel().tolist())
 
     def averaged(self, size: Size) -> Self:
         is_half = self.size == (2 * size[0], 2 * size[1])

@@ -15,9 +15,9 @@ export function resample(how, source, result, ...matrix) {
   to.release();
 }
 
-/** Bilinear, repeating the border. @param {Pixels} from @param {Pixels} to @param {number[]} toSource */
-function warp({ data, offset, shape, strides: [stride] }, { data: result, shape: [height, width] }, toSource) {
-  const [a, b, c, d, e, f, g, h, i] = toSource;
+/** Bilinear, repeating the border. @param {Pixels} from @param {Pixels} to @param {number[]} toResult */
+function warp({ data, offset, shape, strides: [stride] }, { data: result, shape: [height, width] }, toResult) {
+  const [a, b, c, d, e, f, g, h, i] = inverted(toResult);
   const lastY = (shape[0] - 1) << 8;
   const lastX = (shape[1] - 1) << 8;
   for (let row = 0, at = 0; row < height; row++) {
@@ -40,6 +40,13 @@ function warp({ data, offset, shape, strides: [stride] }, { data: result, shape:
     }
   }
 }
+
+/** But for its scale, which means nothing in a homography. @param {number[]} matrix */
+const inverted = ([a, b, c, d, e, f, g, h, i]) => [
+  ...[e * i - f * h, c * h - b * i, b * f - c * e],
+  ...[f * g - d * i, a * i - c * g, c * d - a * f],
+  ...[d * h - e * g, b * g - a * h, a * e - b * d],
+];
 
 /** @param {number} place @param {number} last */
 const clamped = (place, last) => (place > 0 ? (place < last ? (place + 0.5) | 0 : last | 0) : 0);
