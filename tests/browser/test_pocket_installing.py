@@ -96,6 +96,8 @@ def test_a_changed_file_is_named_and_left_alone_until_the_player_tries_again(bro
         expect(ana.note("interrupted")).to_be_hidden()
         ana.page.wait_for_timeout(5000)  # Longer than any pause between tries.
         assert fetches(own_site, "app.tar.zst") == 3
+        expect(ana[".shutter"]).to_be_visible()
+        expect(ana[".delivery-error"]).to_be_hidden()  # No tap is waiting for Python.
         changed.write_bytes(content)
         (own_site.folder / "networks" / "face.onnx").rename(own_site.folder / "elsewhere")
         ana.page.evaluate("""caches.open(location.href).then(async (cache) => {

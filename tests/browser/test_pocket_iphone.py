@@ -97,3 +97,5 @@ def test_a_match_is_kept_although_the_networks_never_start(browser, own_site):
         ana.sees("Enter the cards by hand")
         ana.enter_points(5)
         ana.sees_totals(5, 0)
+        # This is no iPad, so Pyodide uses those modules, and the mock sees it.
+        assert any(worker.evaluate("self.crashed") for worker in ana.page.workers)

@@ -19,19 +19,20 @@ HERE = Path(__file__).parent
 EXTENSION = ".cpython-314-wasm32-emscripten.so"
 # Left out, to keep the download small. `compiling.py` fails the build if our code needs one.
 UNUSED = """
-    _markupbase _pydatetime _pyio _pyrepl antigravity argparse bdb cProfile cmd compileall
-    concurrent.futures.process configparser difflib doctest email._header_value_parser
-    email.generator email.headerregistry email.mime fileinput ftplib getopt getpass html
-    http.cookiejar http.cookies http.server imaplib logging.config logging.handlers mailbox
-    mimetypes modulefinder multiprocessing netrc optparse pdb pickletools plistlib poplib profile
-    pstats pty py_compile pyclbr pydoc pyodide.console pyodide.http rlcompleter sched shelve
-    smtplib socketserver symtable tabnanny timeit trace unittest urllib.robotparser wave
-    webbrowser wsgiref xml.dom xml.etree xmlrpc zipapp
-    babel.messages babel.support jinja2.ext jinja2.sandbox numpy._core._simd numpy._pyinstaller
-    numpy.conftest numpy.ctypeslib numpy.doc numpy.f2py numpy.fft numpy.lib.recfunctions
-    numpy.linalg.lapack_lite numpy.ma.mrecords numpy.ma.testutils numpy.polynomial numpy.random
-    numpy.testing pydantic.color pydantic.deprecated pydantic.experimental pydantic.mypy
-    pydantic.networks pydantic.v1 segno.cli
+    _markupbase _pydatetime _pyio _pyrepl antigravity argparse asyncio.proactor_events
+    asyncio.tools asyncio.windows_events asyncio.windows_utils bdb cProfile cmd compileall
+    concurrent.futures.process concurrent.interpreters configparser ctypes._aix ctypes.wintypes
+    difflib doctest email._header_value_parser email.generator email.headerregistry email.mime
+    fileinput ftplib getopt getpass html http.cookiejar http.cookies http.server imaplib json.tool
+    logging.config logging.handlers mailbox mimetypes modulefinder multiprocessing netrc optparse
+    pdb pickletools plistlib poplib profile pstats pty py_compile pyclbr pydoc pyodide.console
+    pyodide.http rlcompleter sched shelve smtplib socketserver symtable tabnanny timeit trace
+    unittest urllib.robotparser wave webbrowser wsgiref xml.dom xml.etree xmlrpc zipapp
+    annotated_types.test_cases babel.messages babel.support jinja2.ext jinja2.sandbox
+    numpy._core._simd numpy._pyinstaller numpy.conftest numpy.ctypeslib numpy.doc numpy.f2py
+    numpy.fft numpy.lib.recfunctions numpy.linalg.lapack_lite numpy.ma.mrecords numpy.ma.testutils
+    numpy.polynomial numpy.random numpy.testing pydantic.color pydantic.deprecated
+    pydantic.experimental pydantic.mypy pydantic.networks pydantic.v1 segno.cli
 """.split()
 _UNUSED = re.compile(rf"({'|'.join(map(re.escape, UNUSED))})\.|.*\.tests\.\w+\.|.*_tests\.")
 

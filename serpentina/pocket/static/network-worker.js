@@ -7,6 +7,7 @@ answerCalls(self, {
   /** @param {string[]} names @param {MessagePort} python */
   async start(names, python) {
     const ort = await import(inSite("runtime/ort.js"));
+    // On two cores a second thread is slower, since Python cuts the next crops meanwhile.
     Object.assign(ort.env.wasm, { wasmPaths: { wasm: inSite("runtime/ort.wasm") }, numThreads: 1 });
     const sessions = new Map();
     for (const name of names) {
