@@ -97,6 +97,7 @@ class Screens:
     def _perform(self, device: str, message: Message, action: Callable[[Device], None]) -> None:
         def and_what_follows(acting: Device) -> None:
             action(acting)
-            record_watched(acting, message.version.match)
+            for match in {message.version.match, acting.state.match}:
+                record_watched(acting, match)
 
         perform(self._database, device, message, and_what_follows)

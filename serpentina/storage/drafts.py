@@ -36,7 +36,7 @@ def open_deal(connection: Connection, match: Match) -> Draft | None:
 def waiting(connection: Connection, match: Match) -> list[Draft]:
     """The open deal, and those that are queued behind it, in order."""
     found = (one for one in of_match(connection, match) if not match.find(one.deal.id))
-    return sorted(found, key=lambda one: one.queued)
+    return sorted(found, key=lambda one: (bool(one.queued), one.queued))
 
 
 def in_place_of(connection: Connection, match: Match, deal_id: str) -> Draft | None:

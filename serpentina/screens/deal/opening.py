@@ -1,6 +1,7 @@
 """Where a table goes when it arrives: to its match's open deal, beside a recorded deal, or the bin.
 
-A place holds one draft. Whatever has to give way goes to the bin, so nothing is lost.
+A place holds one draft. Whatever has to give way goes to the bin, so nothing is lost. A watched
+deal goes back to the head of the queue instead.
 """
 
 from dataclasses import replace
@@ -50,7 +51,11 @@ def offer(device: Device, draft: Draft) -> Draft | None:
 
 def put(device: Device, draft: Draft, showing: bool = True) -> Draft:
     draft, match, occupant = _resolve_place(device, draft)
-    if occupant and occupant.id != draft.id:
+    if match and occupant and occupant.is_watched and occupant.id != draft.id:
+        first = min(one.queued for one in drafts.waiting(device.connection, match))
+        deal = replace(occupant.deal, id="")
+        drafts.save(device.connection, replace(occupant, deal=deal, queued=first - 1))
+    elif occupant and occupant.id != draft.id:
         discard(device, occupant, "other_table_binned")
     drafts.save(device.connection, draft)
     if showing:

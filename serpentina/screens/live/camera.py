@@ -7,18 +7,19 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field, FiniteFloat
 
-from scoring import Card, Table
+from scoring import Table
 from scoring.errors import InputError
-from scoring.play import CORNERS, in_cells
-from scoring.table import SIZE
+from scoring.table import SIZE, Cell
 from serpentina.screens.deal.scans import StoredCopy
 from serpentina.screens.errors import as_input_error
+from serpentina.screens.live.unfinished import Unfinished
 from serpentina.storage.deal import Deal
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.match import new_id
 from vision.drift import Thumbnail
 from vision.networks import Networks
 from vision.picture import Picture
+from vision.reading import Reading
 from vision.tracking import REST
 from vision.watching import FRAME_GAP, WatchedDeal, Watcher
 
@@ -41,7 +42,7 @@ class Frame:
 class Found(NamedTuple):
     id: str  # As a tap has one, so that it is stored once.
     deal: Deal
-    jpeg: bytes = b""
+    jpeg: bytes
 
 
 class Camera:
@@ -61,7 +62,7 @@ class Camera:
         self._outlined: Thumbnail | None = None
         self._is_busy, self._decided = False, 0
         self._sure: Table | None = None
-        self._unfinished: tuple[Card, ...] = ()
+        self._unfinished = Unfinished()
         self._time = self._changed_at = 0.0
 
     @property
@@ -91,14 +92,14 @@ class Camera:
             self._time = time
             if self.watcher.scene is not before or not self.is_propped:
                 self._changed_at = time
-            await self._take(decided)
+            await self._take(decided, picture)
             self.failure = None
         except Exception as error:
             self.failure = as_input_error(error, "A frame could not be read.")
         finally:
             self._is_busy = False
 
-    async def _take(self, decided: WatchedDeal | None) -> None:
+    async def _take(self, decided: WatchedDeal | None, picture: Picture) -> None:
         scene = self.watcher.scene
         if decided:
             self._decided, self._sure = decided.number, None
@@ -107,26 +108,16 @@ class Camera:
         if deal and deal.number <= self._decided and not deal.doubts:
             if not self._sure or deal.table not in self._sure.forms():
                 self._sure = deal.table
-                await self._add(deal)
+                await self._add(deal.reading, deal.photo, deal.start)
         elif decided and self.is_propped:
-            await self._add(decided)
+            await self._add(decided.reading, decided.photo, decided.start)
         if self.is_propped:
             self.has_seen_play |= bool(scene.plays or scene.deal)
-            self._keep_unfinished()
+            if unfinished := self._unfinished.see(scene, picture, self._time):
+                await self._add(*unfinished)
 
-    async def _add(self, seen: WatchedDeal) -> None:
-        copy = await self._copy(seen.photo)
+    async def _add(self, reading: Reading, photo: Picture, start: Cell | None = None) -> None:
+        copy = await self._copy(photo)
         # A moving camera comes upon the cards in an order of its own.
-        deal = copy.with_reading(seen.reading, seen.start if self.is_propped else None)
+        deal = copy.with_reading(reading, start if self.is_propped else None)
         self.unstored.append(Found(new_id(), deal, copy.jpeg))
-
-    def _keep_unfinished(self) -> None:
-        """The last card is forced, so a table that is swept up after eleven was finished."""
-        scene, plays = self.watcher.scene, self._unfinished
-        if scene.deal or scene.plays:
-            is_last_card_due = not scene.deal and len(scene.plays) >= SIZE - 1
-            if is_last_card_due or scene.deal or scene.plays != plays[: len(scene.plays)]:
-                self._unfinished = scene.plays * is_last_card_due
-        elif plays and not any(seen.card in plays for seen in scene.cards):
-            self._unfinished = ()
-            self.unstored.append(Found(new_id(), Deal(in_cells(plays, CORNERS[0]))))

@@ -7,9 +7,12 @@ from scoring import Card, Rank, Suit
 from scoring.notation import cards_in
 from scoring.play import CORNERS, snake
 from scoring.table import CELLS, SIZE
+from serpentina.screens.deal.entering import press
+from serpentina.screens.match.recording import open_deal
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
+from serpentina.storage import drafts
 from serpentina.storage.deal import Deal
 from serpentina.storage.devices import Correction, DeviceState, Dialog
 
@@ -18,11 +21,30 @@ from serpentina.storage.devices import Correction, DeviceState, Dialog
 def correct_play(device: Device, rank: Rank | None = None, suit: Suit | None = None) -> None:
     """As in the editor, the suit comes last."""
     state = device.state
-    if state.dialog and state.dialog.kind == "correct_play":
-        plays, turn, now = asked_about(state.dialog, state.corrections)
-        right = Correction(plays, turn, Card(rank or now.rank, suit or now.suit))
-        state.corrections = [*state.corrections, right][-SIZE:]
-        state.dialog = None if suit else state.dialog
+    if not state.dialog or state.dialog.kind != "correct_play":
+        return
+    asked = asked_about(state.dialog, state.corrections)
+    if _open_if_finished(device, asked):
+        press(device, rank, suit)
+        return
+    right = asked._replace(card=Card(rank or asked.card.rank, suit or asked.card.suit))
+    state.corrections = [*state.corrections, right][-SIZE:]
+    state.dialog = None if suit else state.dialog
+
+
+def _open_if_finished(device: Device, asked: Correction) -> bool:
+    """If the deal has ended while the dialog was open, the editor takes over at that card."""
+    if not (match := device.load(device.state.match)):
+        return False
+    waiting = drafts.open_deal(device.connection, match)
+    for deal in (*match.deals[-1:], *([waiting.deal] if waiting else ())):
+        for cell in _cells_meant(asked, deal):
+            device.state.page, device.state.dialog = "play", None
+            if match.find(deal.id):
+                open_deal(device, match.id, deal.id)
+            device.editor_of(device.draft).select(cell)
+            return True
+    return False
 
 
 def asked_about(dialog: Dialog, corrections: Iterable[Correction]) -> Correction:
@@ -38,15 +60,18 @@ def corrected_plays(plays: Sequence[Card], corrections: Iterable[Correction]) ->
 
 def corrected_deal(seen: Deal, state: DeviceState) -> Deal:
     """Corrections that were about another deal are forgotten."""
-    deal, used = seen, []
-    for start in [seen.start] if seen.start else CORNERS:
-        cells = list(map(CELLS.index, snake(start)))
-        for one in state.corrections:
-            if _holds(one, [seen.cards[cell] for cell in cells]):
-                deal = deal.with_card(cells[one.turn], one.card)
-                used.append(one)
-    state.corrections = used
+    state.corrections = [one for one in state.corrections if _cells_meant(one, seen)]
+    deal = seen
+    for one in state.corrections:
+        deal = deal.with_card(_cells_meant(one, seen)[0], one.card)
     return deal
+
+
+def _cells_meant(correction: Correction, deal: Deal) -> list[int]:
+    """One or none. If the first card is unknown, each corner is tried."""
+    read = deal.photo.read if deal.photo else deal.cards
+    snakes = (list(map(CELLS.index, snake(at))) for at in ([deal.start] if deal.start else CORNERS))
+    return [one[correction.turn] for one in snakes if _holds(correction, [read[at] for at in one])]
 
 
 def _holds(correction: Correction, plays: Sequence[Card | None]) -> bool:

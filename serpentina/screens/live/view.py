@@ -35,6 +35,9 @@ class LiveView:
         self.size, self.drift, self.seen = camera.size, camera.drift, scene.cards
         self.guide, self.has_board = _guide(scene, camera.is_propped), camera.has_seen_play
         self.failure = camera.failure
+        # Cards that are laid to try the phone's place may pass for plays.
+        is_placing = not camera.count and len(scene.plays) <= ENOUGH_TO_JUDGE
+        self.is_calm = self.guide in ("place", "sees_well") and not (is_placing or self.failure)
         self.plays = " ".join(map(str, scene.plays))
         cards = in_cells(corrected_plays(scene.plays, state.corrections), START)
         self.shown, self.recorded = Deal(cards), None

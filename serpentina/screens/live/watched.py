@@ -16,6 +16,7 @@ from serpentina.screens.match.recording import add_deal
 from serpentina.screens.taps.device import Device
 from serpentina.storage import drafts, listings, matches
 from serpentina.storage.deal import Deal
+from serpentina.storage.devices import Notice
 from serpentina.storage.draft import Draft
 from serpentina.storage.match import Match
 
@@ -24,7 +25,7 @@ CLEARLY = 0.5  # The cosine from which two sides of the table are the same, or o
 
 def take_watched(device: Device, seen: Deal, earlier: Iterable[Deal]) -> None:
     """`earlier` are the deals that the same camera saw before, the latest first."""
-    connection, match = device.connection, device.load(device.state.match)
+    connection, match = device.connection, _match_at_the_table(device)
     deal = corrected_deal(seen, device.state)
     deal = deal.scored(match.runs if match else device.house_rule)
     waiting = drafts.waiting(connection, match) if match else []
@@ -37,14 +38,36 @@ def take_watched(device: Device, seen: Deal, earlier: Iterable[Deal]) -> None:
         _compare_with_recorded(device, deal, match)
     elif listings.duplicate_of(connection, deal, device.state.match):
         raise RepeatedTapError
-    elif match and not match.is_over:
+    elif match:
         before = [*match.deals, *(one.deal for one in waiting if not one.deal.is_blank)]
-        is_watched = not (set_aside or (before and _may_be(deal, before[-1])))
         director = _seeming_director(deal, earlier, before)
-        _queue(device, Draft(deal, match.id, is_watched=is_watched, director=director), waiting)
+        # Points entered by hand may be this very deal's, unless the Director has changed since.
+        may_be_last = bool(before and before[-1].is_points_only and director is None)
+        is_watched = not (set_aside or may_be_last)
+        draft = Draft(deal, match.id, is_watched=is_watched, director=director)
+        queue(device, draft, match, "may_be_entered" if may_be_last else "needs_a_look")
     else:
         opening.put(device, Draft(deal), showing=False)
-        _ask_for_a_look(device, deal)
+        _ask_for_a_look(device, deal, "no_match")
+
+
+def _match_at_the_table(device: Device) -> Match | None:
+    """A propped phone follows a rematch that was begun on another."""
+    match = device.load(device.state.match)
+    if (
+        match
+        and match.is_over
+        and (new := listings.under_way_between(device.connection, match.names))
+    ):
+        device.state.match = new.match.id
+    return device.load(device.state.match)
+
+
+def is_another_deal(photographed: Deal, waiting: Deal) -> bool:
+    """Even if the photo's cards make no table."""
+    strays = photographed.photo.strays if photographed.photo else ()
+    cards = {*filter(None, photographed.cards), *(spot.candidates[0] for spot in strays)}
+    return 2 * len(cards & {*waiting.cards}) < len(cards)
 
 
 def is_same_deal(seen: Deal, other: Deal) -> bool:
@@ -70,18 +93,16 @@ def record_watched(device: Device, match_id: str | None) -> None:
         drafts.erase(connection, draft.id)
 
 
-def _may_be(deal: Deal, last: Deal) -> bool:
-    """The last deal may be this one counted by hand, if it has no cards to compare."""
-    return last.is_points_only and (not deal.start or deal.points == last.points)
-
-
-def _queue(device: Device, draft: Draft, waiting: list[Draft]) -> None:
+def queue(device: Device, draft: Draft, match: Match, news: str = "needs_a_look") -> None:
+    """Behind all deals that wait. `news` is told if it cannot be recorded at once."""
+    waiting = drafts.waiting(device.connection, match)
     if waiting and waiting[0].deal.is_blank:
         drafts.erase(device.connection, waiting[0].id)
-    drafts.save(device.connection, replace(draft, queued=waiting[-1].queued + 1 if waiting else 1))
-    record_watched(device, draft.match)
+    last = max([0, *(one.queued for one in waiting)])
+    drafts.save(device.connection, replace(draft, queued=last + 1))
+    record_watched(device, match.id)
     if drafts.load(device.connection, draft.id):
-        _ask_for_a_look(device, draft.deal)
+        _ask_for_a_look(device, draft.deal, news)
 
 
 def _compare_with_recorded(device: Device, deal: Deal, match: Match) -> None:
@@ -96,10 +117,14 @@ def _compare_with_recorded(device: Device, deal: Deal, match: Match) -> None:
 
 def _compare_with_waiting(device: Device, deal: Deal, waiting: Draft, was_undone: bool) -> None:
     """A sure view ends a wait, unless a player has changed the deal or has undone it."""
-    agrees = waiting.is_watched or deal.says_the_same_as(waiting.deal)
+    fills_gaps = waiting.deal.gaps and {*waiting.deal.cards} <= {*deal.cards, None}
+    agrees = waiting.is_watched or fills_gaps or deal.says_the_same_as(waiting.deal)
     if not (deal.is_recordable and agrees) or waiting.earlier or was_undone:
         raise RepeatedTapError
-    better = replace(waiting, deal=replace(deal, id=waiting.deal.id), is_watched=True)
+    match = device.require(waiting.match)
+    follows_points = bool(match.deals and match.deals[-1].is_points_only)
+    is_watched = waiting.is_watched or not follows_points
+    better = replace(waiting, deal=replace(deal, id=waiting.deal.id), is_watched=is_watched)
     drafts.save(device.connection, better)
     record_watched(device, waiting.match)
 
@@ -112,8 +137,11 @@ def _set_aside(device: Device, match: Match | None) -> list[Deal]:
     return [one.deal for one in (*kept, *(history.former_deals if history else ())) if one]
 
 
-def _ask_for_a_look(device: Device, deal: Deal) -> None:
-    device.tell("needs_a_look")
+def _ask_for_a_look(device: Device, deal: Deal, news: str = "needs_a_look") -> None:
+    """Until the score sheet changes, as when another phone has answered."""
+    match = device.state.match
+    about = (match, matches.revision(device.connection, match)) if match else None
+    device.state.notice = Notice([(f"news.{news}", {})], "warning", about=about)
     if deal.is_recordable and deal.points is not None:
         device.say("counted", count=deal.points)
     device.say("needs_a_look")

@@ -64,7 +64,9 @@ def join(device: Device, match: str) -> None:
     state.match, state.viewed, state.page, state.dialog = match, None, "play", None
     if shown and not shown.is_correction and (not home or home.is_over):
         drafts.erase(device.connection, shown.id)
-        opening.offer(device, opening.as_next_deal(device, shown, joined))
+        opening.offer(device, opening.as_next_deal(device, replace(shown, director=None), joined))
+        for later in drafts.waiting(device.connection, home) if home else ():
+            drafts.save(device.connection, replace(later, match=joined.id, director=None))
     elif own := drafts.of_device(device.connection, device.id):
         opening.discard(device, own, "other_table_binned")
 

@@ -73,7 +73,8 @@ def _edit_facts(device: Device, dialog: Dialog, match: Match) -> dict[str, Any]:
     return {
         "template": "edit",
         "after": after,
-        "bins_open_deal": dialog.kind == "undo" and bool(waiting and not waiting.deal.is_blank),
+        "bins_open_deal": dialog.kind == "undo"
+        and bool(waiting and not (waiting.deal.is_blank or waiting.is_watched)),
         "rows": edits.preview_rows(match, after),
         "places": range(1, places + 1),
     }

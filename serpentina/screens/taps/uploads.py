@@ -3,8 +3,10 @@
 from scoring.errors import InputError
 from serpentina.screens.deal import opening
 from serpentina.screens.deal.scans import Scan
+from serpentina.screens.live.watched import is_another_deal, queue
 from serpentina.screens.taps.device import Device
 from serpentina.storage import photos
+from serpentina.storage.draft import Draft
 from vision.errors import PhotoError
 
 UploadResult = Scan | InputError
@@ -17,10 +19,11 @@ def take_in(device: Device, result: UploadResult) -> None:
         case Scan():
             match, draft = device.load(device.version.match), device.draft_on_screen()
             earlier = [*([draft.deal] if draft else []), *reversed(match.deals if match else ())]
-            opened = opening.begin(device, result.as_deal(earlier))
-            device.state.upload = (
-                (device.message, opened.id + opened.fingerprint) if opened else None
-            )
+            deal = result.as_deal(earlier)
+            if match and draft and draft.is_watched and is_another_deal(deal, draft.deal):
+                queue(device, Draft(deal, match.id), match)  # Play has gone on, so it is no retake.
+            elif opened := opening.begin(device, deal):
+                device.state.upload = device.message, opened.id + opened.fingerprint
             photos.keep(device.connection, result.copy.jpeg)
         case PhotoError():
             _refuse_photo(device, result)

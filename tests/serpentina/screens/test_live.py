@@ -113,11 +113,19 @@ def test_cards_relaid_after_the_score_change_it_only_on_a_player_s_word(phone, l
     assert phone.tap("Another table came for deal 1", "Replace").points == points_of(relaid)
 
 
-@pytest.mark.parametrize(("entered", "start"), [(14, TOP), (12, None)])
+@pytest.mark.parametrize(("entered", "start"), [(14, TOP), (12, TOP), (12, None)])
 def test_a_deal_that_may_have_been_counted_by_hand_waits_for_a_tap(phone, lens, entered, start):
     phone.enter(entered)
     lens.sees_deal(EXAMPLE, start)
     assert (phone.points, said(phone)) == ([entered], "14 points. Please look at the screen.")
+    assert "The last deal has only points" in phone.text
+
+
+def test_points_by_hand_hold_nothing_up_if_the_director_has_changed_since(phone, lens):
+    lens.sees_deal(OTHERS[0], TOP)
+    phone.enter(5)
+    lens.sees_deal(EXAMPLE, TOP)
+    assert phone.points[1:] == [5, 14]
 
 
 def test_a_doubt_is_asked_and_play_goes_on_behind_it(phone, other_phone, lens, database):
@@ -137,10 +145,10 @@ def test_a_changed_card_is_recorded_by_a_tap_and_the_next_deal_follows(phone, le
     assert phone.tap("Record 12 for Ana").points == [12, *points_of(OTHERS[0])]
 
 
-def test_a_retake_and_a_discard_leave_the_deals_behind_them(phone, lens):
+def test_a_retake_leaves_the_deals_behind_it(phone, lens):
     lens.sees_deal(EXAMPLE, doubts=DOUBT).sees_deal(OTHERS[0])
-    assert "1 later deal is kept" in phone.photograph(WRAPAROUND).text
-    assert phone.tap("Discard").points == points_of(OTHERS[0])
+    assert "1 later deal is kept" in phone.photograph(doubts=DOUBT).text
+    assert phone.photograph().points == points_of(EXAMPLE, OTHERS[0])
 
 
 def test_a_better_view_ends_a_doubt(phone, lens):
@@ -200,11 +208,62 @@ def test_a_recorded_card_is_corrected_from_the_board(phone, lens):
     assert "Another table" not in phone.tap("Play").text
 
 
-@pytest.mark.parametrize(("count", "is_kept"), [(10, False), (11, True)])
-def test_a_table_is_kept_if_its_last_card_was_never_seen(phone, lens, count, is_kept):
-    cards = PLAYED.split()
-    lens.sees_plays(" ".join(cards[:count])).sees_plays(" ".join(cards[:4])).shows(Scene())
-    assert ("1 card missing" in phone.text, phone.points) == (is_kept, [])
+def lying(table):
+    return Scene(tuple(analysis_of(table, {}).cards()))
+
+
+@pytest.mark.parametrize("unseen", ["8S", "8H"])
+@pytest.mark.parametrize(("then", "seconds"), [(None, 9), (Scene(), 1)])
+def test_a_table_with_a_card_that_cannot_be_seen_is_kept(phone, lens, unseen, then, seconds):
+    lens.shows(lying(EXAMPLE.replace(unseen, "-"))).shows(seconds=2)
+    assert not phone.draft
+    assert lens.shows(then, seconds).shows(Scene()).sight["found"] == 1
+    assert "1 card missing" in phone.text
+
+
+def test_a_misdeal_that_is_swept_away_is_not_kept(phone, lens):
+    lens.shows(lying("5H JD 2C 8S 8D - / 5C 2D 4C 3S 5D -")).shows(seconds=9).shows(Scene())
+    assert not phone.draft
+
+
+def test_the_twelfth_card_completes_a_photo_that_was_taken_too_soon(phone, lens):
+    phone.photograph(EXAMPLE.replace("8H", "-"))
+    lens.sees_deal(EXAMPLE)
+    assert (phone.points, phone.draft) == ([14], None)
+
+
+def test_a_photo_of_the_next_deal_does_not_replace_one_that_waits(phone, lens):
+    lens.sees_deal(EXAMPLE, doubts=DOUBT)
+    phone.photograph(WRAPAROUND).tap("That is right", "for Boris")
+    assert phone.points == points_of(EXAMPLE, WRAPAROUND)
+
+
+def test_a_deal_that_is_brought_back_goes_before_those_that_wait(phone, lens):
+    lens.sees_deal(EXAMPLE, doubts=DOUBT).sees_deal(WRAPAROUND, doubts={0: "4C"})
+    lens.sees_deal(OTHERS[0])
+    phone.tap("Discard", "Bring", "That is right", "Record", "That is right")
+    assert phone.points == points_of(EXAMPLE, WRAPAROUND, OTHERS[0])
+
+
+def test_a_correction_that_comes_after_the_last_card_goes_on_in_the_editor(phone, lens):
+    lens.sees_plays(PLAYED[:-3]).tap("five of clubs")
+    late = phone.hold("9")
+    lens.sees_deal(EXAMPLE, TOP)
+    late().do("back").tap("Save as")
+    assert str(phone.match.deal(1).table) == EXAMPLE.replace("5C", "9C")
+
+
+def test_it_follows_a_rematch_that_another_phone_began(phone, other_phone, lens):
+    other_phone.join(phone.enter(*range(8))).tap("Rematch")
+    lens.sees_deal(OTHERS[0]).sees_deal(OTHERS[1])
+    assert other_phone.points == phone.points == points_of(*OTHERS[:2])
+
+
+def test_deals_played_after_the_match_all_go_into_the_next(phone, lens):
+    phone.enter(*range(7)).photograph().record()
+    for table in OTHERS[:3]:
+        lens.sees_deal(table)
+    assert phone.start("Boris", "Ana").points == points_of(*OTHERS[:3])
 
 
 def test_a_deal_waits_in_the_camera_while_the_storage_is_full(phone, lens, monkeypatch):

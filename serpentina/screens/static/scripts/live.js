@@ -60,7 +60,7 @@ export class Live {
     } catch (error) {
       if (signal.aborted) return;
       this.close();
-      this.root.dataset.access = /** @type {Error} */ (error).name === "NotAllowedError" ? "denied" : "none";
+      if (/** @type {Error} */ (error).name === "NotAllowedError") this.root.dataset.access = "denied";
       this.page.onFailure();
     }
   }

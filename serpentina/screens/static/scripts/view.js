@@ -246,8 +246,9 @@ export class View {
   /** @param {string} input */
   #pick(input) {
     this.#picking = { input, version: this.#versionAt() };
-    if (this.root.dataset.busy === "no-camera") this.#showStep("");
-    if (input !== "camera" || !this.live.isReady) this.#find(`input[name=${input}]`).click();
+    const hasFailed = this.root.dataset.busy === "no-camera";
+    if (hasFailed) this.#showStep("");
+    if (input !== "camera" || hasFailed || !this.live.isReady) this.#find(`input[name=${input}]`).click();
     else if (this.live.mode === "propped") this.#local.shoot(this.root);
     else {
       this.outbox.storeRoute();
