@@ -180,7 +180,7 @@ class Footage:
         part = cv2.GaussianBlur(part, (5, 5), self._softness)
         part = cv2.cvtColor(noisy(part, self._noise, self._rng, self.size), cv2.COLOR_RGB2BGR)
         _, jpeg = cv2.imencode(".jpg", part, [cv2.IMWRITE_JPEG_QUALITY, self._quality])
-        self._table[window] = cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)
+        self._table[window] = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))
         return left, top, right, bottom
 
 

@@ -22,7 +22,7 @@ def test_templates_and_scripts_name_every_action_and_no_other():
     source = "".join(
         file.read_text(encoding="utf-8")
         for pattern in ("*.html", "*.js", "*.py")
-        for file in FOLDER.rglob(pattern)
+        for file in FOLDER.parent.rglob(pattern)
     )
     assert set(re.findall(r'(?:\bdo=|action=|\bdo"?: )"(\w+)"', source)) == set(ACTIONS)
 

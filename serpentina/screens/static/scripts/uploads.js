@@ -115,7 +115,8 @@ export class Uploads {
   drop() {
     if (this.#current) {
       const { key, message } = this.#current;
-      this.outbox.send({ do: key ? "drop_photo" : "cancel_restore", upload: message.id }, {});
+      const fields = key ? { do: "drop_photo" } : { do: "cancel_restore" };
+      this.outbox.send({ ...fields, upload: message.id }, {});
       if (key) this.#forget(key);
     }
     this.#current?.dropped.abort();
