@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from sqlite3 import Connection
 
 from pydantic import TypeAdapter
@@ -99,5 +100,11 @@ def _select(connection: Connection, clause: str, *values: object) -> list[Draft]
     found = []
     for (stored,) in connection.execute(f"SELECT draft FROM drafts WHERE {clause}", values):
         with suppress(InputError):  # A damaged draft must not block its match.
-            found.append(checksums.load(_DRAFT, stored))
+            found.append(replace(_parsed(stored)))
     return found
+
+
+@lru_cache(8)  # One screen asks for the same draft several times.
+def _parsed(stored: object) -> Draft:
+    """Callers get shallow copies, so a draft's lists are replaced and never changed in place."""
+    return checksums.load(_DRAFT, stored)

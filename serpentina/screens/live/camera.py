@@ -25,6 +25,7 @@ from vision.watching import FRAME_GAP, WatchedDeal, Watcher
 
 # Seconds.
 REST_AFTER, RESTING_GAP = 2, 0.8  # A hand takes longer than that gap to lay a card.
+HELD_GAP = 0.14  # Shorter than the watcher needs, so that outlines keep up with a hand.
 NEAR_THE_END = SIZE - 2  # From this many plays on it never rests, so that the score is not late.
 DEALS_REMEMBERED = 4
 
@@ -74,6 +75,8 @@ class Camera:
     @property
     def gap(self) -> float:
         """Seconds until the next frame is wanted."""
+        if not self.is_propped:
+            return HELD_GAP
         scene, is_still = self.watcher.scene, self._time - self._changed_at > REST_AFTER
         is_near_the_end = len(scene.plays) >= NEAR_THE_END and not scene.deal
         return RESTING_GAP if is_still and not is_near_the_end else FRAME_GAP
@@ -90,7 +93,7 @@ class Camera:
             if self.watcher.scene.cards != before.cards:
                 self._outlined = thumbnail
             self._time = time
-            if self.watcher.scene is not before or not self.is_propped:
+            if self.watcher.scene is not before:
                 self._changed_at = time
             await self._take(decided, picture)
             self.failure = None
