@@ -144,11 +144,12 @@ def _match(
         while time.monotonic() < end:
             page.wait_for_timeout(10_000)
             memory.append(_tab_megabytes())
-    right = sum(one == other for one, other in zip(recorded, totals, strict=False))
-    yield Figure(f"Deals of {len(totals)} not recorded right", len(totals) - right, "", 0)
+    wrong = sum(one != other for one, other in zip(recorded, totals, strict=False))
+    yield Figure(f"Deals of {len(totals)} recorded wrongly", wrong, "", 0)
+    yield Figure("… and not recorded without a tap", len(totals) - len(recorded), "", 0)
     with app_over(playwright, edition, scratch / "still.mjpeg") as page:
         watch_a_match(page)
-        page.wait_for_selector(".scored-now")
+        page.wait_for_selector(".followed [data-card]")
         page.wait_for_timeout(5000)
         still = _processor_share(page, edition, SECONDS)
         page.evaluate("void (serpentina.outbox.host.see = () => new Promise(() => {}))")
