@@ -132,13 +132,15 @@ def _match(
 ) -> Iterator[Figure]:
     footage = rendered_films.film("live", MATCH, SIZE, elevation=40, bearing=80)
     totals = [one["total"] for one in rendered_films.labels(footage.story)]
+    last = footage.story.deals[-1].cleared_at - 0.5
     if not (film := scratch / "match.mjpeg").exists():
-        last = footage.story.deals[-1].cleared_at - 0.5
-        write_film(map(footage.frame, np.arange(0, last, 0.1).tolist()), film, 10)
+        times = np.arange(0, last + SECONDS, 0.1).clip(max=last)  # The last table stays.
+        write_film(map(footage.frame, times.tolist()), film, 10)
         write_film([footage.frame(last)], scratch / "still.mjpeg", 30)
     with app_over(playwright, edition, film) as page:
         watch_a_match(page)
-        busy = _processor_share(page, edition, footage.story.deals[-1].cleared_at)
+        busy = _processor_share(page, edition, last)
+        page.wait_for_timeout(1000 * SECONDS)  # A fake camera falls behind on a busy machine.
         recorded, memory = points_on(page), [_tab_megabytes()]
         end = time.monotonic() + 60 * minutes
         while time.monotonic() < end:
