@@ -14,7 +14,7 @@ def listed(cards: Iterable[Card]) -> str:
 
 
 def why(words: Words, reason: Reason, guess: Sequence[Card] = ()) -> str:
-    """It begins with the card that was played or advised. `guess` are the assumed hidden cards."""
+    """About the card that was played or advised. `guess` are the assumed hidden cards."""
     high, position, rest = reason.high, reason.position, reason.rest
 
     def named(found: Combination) -> str:
@@ -32,7 +32,7 @@ def why(words: Words, reason: Reason, guess: Sequence[Card] = ()) -> str:
     sentence = words(f"why.{first}_{'shorter' if rest else position.role}", link=link, **facts)
     if guess:
         return words("why.if_hidden", cards=listed(guess), count=len(guess), sentence=sentence)
-    return sentence
+    return words("why.if_best", sentence=sentence)
 
 
 def verdict_on(words: Words, judgement: Judgement) -> str:

@@ -72,6 +72,7 @@ def test_the_viewfinder_takes_two_taps_and_a_propped_phone_none(join):
     assert running(ana) == ["user"]
 
 
+@pytest.mark.slow
 def test_watching_goes_on_after_a_reload_a_call_and_a_restart_of_the_server(join, server):
     ana = join(prelude=SPY)
     ana.start_match()
@@ -121,6 +122,7 @@ def test_an_unfinished_table_is_outlined_on_a_slow_link_and_the_shutter_takes_it
         assert (sum(map(bool, ana.cards)), running(ana)) == (11, [])
 
 
+@pytest.mark.slow
 def test_a_refused_camera_leaves_the_photo_and_says_how_to_get_the_live_view(join, server):
     ana = join(prelude=SPY + "window.isRefused = true")
     ana.tap("Photograph the table")
@@ -131,6 +133,7 @@ def test_a_refused_camera_leaves_the_photo_and_says_how_to_get_the_live_view(joi
     ana.photograph()
 
 
+@pytest.mark.slow
 def test_an_iphone_s_home_screen_app_asks_for_the_camera_once(join, server):
     ana = join(prelude=SPY + "navigator.standalone = true")
     for _ in range(2):
@@ -139,6 +142,7 @@ def test_an_iphone_s_home_screen_app_asks_for_the_camera_once(join, server):
     assert ana.page.evaluate("tracks.map((one) => one.enabled)") == [False]
 
 
+@pytest.mark.slow
 def test_our_own_certificate_gives_the_camera_and_plain_http_works_after_it(browser, tmp_path):
     key = {"SERPENTINA_KEY": "a key for the tests"}
     with Server(tmp_path, "--https", **key) as server:

@@ -71,7 +71,7 @@ def test_a_match_keeps_the_screen_awake_and_can_be_heard(join, server):
     ana.enter_points(3)
     assert ana.page.evaluate("[locks, said]") == [1, []]
     ana.open_settings()
-    ana.tap(ana["[role=switch]"])
+    ana.tap(ana["main [role=switch]"])
     ana.tap(ana["nav [data-page=play]"])
     ana.enter_points(12)
     assert ana.page.evaluate("said") == [["12 points for Boris. Ana 3, Boris 12.", "en-GB"]]

@@ -85,7 +85,9 @@ def test_every_sentence_about_a_play_is_true():
             if value((*played[:turn], card)) != value(played[: turn + 1]):
                 for cards in permutations((played[turn], card)):
                     reason = explain(position, cards, runs, start, played)
-                    met |= check(why(Words(), reason), reason, runs, start)
+                    supposed, sentence = why(Words(), reason).split(": ")
+                    assert supposed == "With best play"
+                    met |= check(sentence, reason, runs, start)
     assert len(met) == 2 * (3 + len(LINKS))
 
 

@@ -1,6 +1,7 @@
 """Puzzles: the day's, as many more as one likes, and a player's own mistakes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
 from typing import Any, cast
@@ -59,6 +60,9 @@ def own_puzzle(device: Device, player: str = "") -> None:
     deal, judgement = due[name]
     game = resumed(deal, judgement.turn, _way_back(state))
     game.deal.is_open = True
+    if game.origin:  # Open cards may show a still better one, but the card that was taught counts.
+        taught = values(game.deal.position, game.runs)[judgement.contrast.better]
+        game.origin = replace(game.origin, best=taught)
     _open(state, game, Puzzle(name, player=player))
 
 
@@ -74,10 +78,11 @@ def show_solution(device: Device) -> None:
 
 def attempt(game: Practice, card: Card) -> None:
     """An own mistake comes back until it is solved at the first try."""
-    if not (puzzle := game.puzzle) or game.contrast:
+    if not (puzzle := game.puzzle) or not game.origin or game.contrast:
         return
     position = game.deal.position
-    if (points := values(position, game.runs).get(card)) != value(position, game.runs):
+    points = values(position, game.runs).get(card)
+    if points is None or position.role.sign * (points - game.origin.best) < 0:
         game.refused, puzzle.has_missed = card, puzzle.has_missed or points is not None
         return
     _solve(game, card)
@@ -89,9 +94,8 @@ def _solve(game: Practice, card: Card) -> None:
     """Explains it against the card last tried, else the one first played, else the next best."""
     position, played = game.deal.position, game.origin.played if game.origin else ()
     points = values(position, game.runs)
-    worse = [
-        one for one in best_first(points, points, position.role) if points[one] != points[card]
-    ]
+    ranked, sign = best_first(points, points, position.role), position.role.sign
+    worse = [one for one in ranked if sign * (points[one] - points[card]) < 0]
     tried = (game.refused, *played[position.turn :][:1], *worse)
     game.contrast = Contrast(card, next(one for one in tried if one and one in worse))
     game.deal.played, game.refused = (*position.played, card), None
@@ -186,6 +190,8 @@ class PuzzleView(RetryView):
         if game.contrast and game.puzzle:
             is_first_try = not (game.hint or game.puzzle.has_missed)
             key = "shown" if game.hint else "solved" if is_first_try else "found"
+            best = value(self.deal.position.before(origin.turn), game.runs)
+            key = key if value(self.deal.position, game.runs) == best else "enough"
             said = say(f"puzzle.{key}", card=game.contrast.better.pretty)
             return said if is_first_try or game.puzzle.grade else f"{said} {say('puzzle.returns')}"
         task = say(f"puzzle.as_{self.deal.role}", count=origin.best)

@@ -134,7 +134,7 @@ def test_hints_an_illegal_card_and_taking_back(phone):
     phone.tap("Lay them out", "Hint").wait()
     (card,) = phone.state.game.hint
     assert f"would play {card.pretty}" in phone.text
-    assert re.search(f"Say the hidden cards are .*: {card.pretty} here", phone.text)
+    assert re.search(f"if the hidden cards are .*: {card.pretty} here", phone.text)
     before = take(phone, card).wait().state.game.deal.played
     assert len(before) == 3
     assert phone.tap("Take back").wait().state.game.deal.played == ()

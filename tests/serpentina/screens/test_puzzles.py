@@ -5,7 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from scoring import parse_cards, parse_table
+from scoring.judging import Judgement, Verdict
+from scoring.reasons import Contrast
 from scoring.solver import best_first, values
+from serpentina.screens.review.judge import Judge
 from serpentina.storage import clock
 from serpentina.storage.database import Database
 from tests.serpentina.phones import Phone, backup_of
@@ -45,7 +49,10 @@ def test_a_wrong_card_is_answered_and_the_right_one_explained(phone):
     points = values(game.deal.position, game.runs)
     assert f"makes sure of {points[best]} points" in phone.text
     assert f"After {worst.pretty}, best play gives {points[worst]}" in take(phone, worst).text
-    assert f"Yes, {best.pretty} is best. {best.pretty} here" in take(phone, best).wait().text
+    assert (
+        f"Yes, {best.pretty} is best. With best play: {best.pretty} here"
+        in take(phone, best).wait().text
+    )
     assert [f"→ {points[card]} point" in phone.text for card in (best, worst)] == [True, True]
     late()
     assert phone.state.game.deal.played == (*game.deal.played, best)
@@ -92,3 +99,16 @@ def test_mistakes_in_practice_outlast_their_game(phone, monkeypatch):
     assert (count := due(phone.tap("Learn", "More puzzles")))
     assert due(begin(phone).tap("Learn", "More puzzles")) == count
     assert "hidden card" not in phone.tap("Against the app").html
+
+
+def test_the_card_that_a_review_taught_solves_its_puzzle_even_if_another_is_better(
+    phone, monkeypatch
+):
+    table = parse_table("8S 6D AS 5S 9C 4H / 8C 8D 7S 5C 9S AC")
+    taught, played = parse_cards("AS 8S")
+    mistake = Judgement(0, Verdict.MISTAKE, Contrast(taught, played), 2, 1)
+    monkeypatch.setattr(Judge, "of", lambda *_: (mistake,))
+    watched(phone.start(), table).do("own_puzzle", player="Ana")
+    assert ranked(phone)[0] != taught
+    assert "Yes, A♠ does it." in take(phone, taught).text
+    assert "All these mistakes are solved" in phone.tap("Next puzzle").text

@@ -89,7 +89,7 @@ def test_a_match_review_sums_up_what_its_deals_say(phone, other_phone):
     for name in ("Ana", "Boris"):
         lost[name] = [*map(int, re.findall(rf"{name}: \S+ A mistake that cost (\d+)", said))]
         hindsight = re.findall(rf"{name}: \S+ Hindsight[^.]* was (\d+)", said)
-        assert re.search(rf"{name}: to learn from Deal . · {max(lost[name])} point", text)
+        assert re.search(rf"{name}: to learn from Deal . · D\w+ · {max(lost[name])} point", text)
         assert (
             str(sum(map(int, hindsight)))
             in re.search(r"(\d+) Points missed.*? (\d+)", text).groups()
