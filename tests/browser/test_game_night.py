@@ -74,7 +74,7 @@ def test_a_match_keeps_the_screen_awake_and_can_be_heard(join, server):
     ana.tap(ana["main [role=switch]"])
     ana.tap(ana["nav [data-page=play]"])
     ana.enter_points(12)
-    assert ana.page.evaluate("said") == [["12 points for Boris. Ana 3, Boris 12.", "en-GB"]]
+    assert ana.page.evaluate("said") == [["12 points for Boris. Ana 3. Boris 12.", "en-GB"]]
     for button in ("Score sheet", "End the match", "End it"):
         ana.tap(button)
     ana.page.wait_for_function("locks === 0")
