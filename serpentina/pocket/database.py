@@ -4,7 +4,8 @@ import sqlite3
 from contextlib import closing
 
 from serpentina.storage.database import Database, pragma, transaction
-from serpentina.storage.migrations import VERSION, migrate
+from serpentina.storage.migration import migrate
+from serpentina.storage.schema import VERSION
 
 
 class PocketDatabase(Database):

@@ -78,7 +78,7 @@ class Pocket:
         sent, path = _MESSAGE.validate_json(message), Path(file)
         with TemporaryDirectory() as scratch:
             try:
-                if database_file.recognises(database_file.header(path)):
+                if database_file.recognises(path):
                     path = shutil.copyfile(path, Path(scratch, path.name))
                 return self._answer(lambda: self._screens.restore(DEVICE, sent, path))
             except (OSError, MemoryError) as error:

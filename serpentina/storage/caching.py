@@ -30,10 +30,12 @@ def cached(
 
 
 def _state(connection: Connection) -> tuple[object, ...]:
-    """The last change's number would not do: erasing a match frees its number for another."""
+    """The last change's number would not do: it stays when another match is erased, and comes
+    again after a rollback.
+    """
     file = connection.execute("PRAGMA database_list").fetchone()["file"]
     latest = connection.execute(
-        """SELECT changed, CAST(summary AS BLOB), (SELECT count(*) FROM matches) FROM matches
+        """SELECT changed, revision, (SELECT count(*) FROM matches) FROM matches
         ORDER BY changed DESC LIMIT 1"""
     ).fetchone()
     return file, *(latest or ())

@@ -12,7 +12,8 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from serpentina.storage.errors import StorageError, StorageProblem
-from serpentina.storage.migrations import APPLICATION_ID, VERSION, migrate
+from serpentina.storage.migration import migrate
+from serpentina.storage.schema import APPLICATION_ID, VERSION
 
 BUSY_SECONDS = 5
 

@@ -12,8 +12,6 @@ _JUDGEMENTS = TypeAdapter(tuple[Judgement, ...])
 
 
 def load(connection: Connection, deal: str) -> tuple[Judgement, ...] | None:
-    if not connection.execute("PRAGMA table_info(judgements)").fetchall():
-        return None
     row = connection.execute("SELECT plays FROM judgements WHERE deal = ?", (deal,)).fetchone()
     try:
         return checksums.load(_JUDGEMENTS, row["plays"]) if row else None
@@ -22,6 +20,5 @@ def load(connection: Connection, deal: str) -> tuple[Judgement, ...] | None:
 
 
 def save(connection: Connection, deal: str, plays: tuple[Judgement, ...]) -> None:
-    connection.execute("CREATE TABLE IF NOT EXISTS judgements (deal TEXT PRIMARY KEY, plays BLOB)")
     stored = checksums.dump(_JUDGEMENTS, plays)
     connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?)", (deal, stored))

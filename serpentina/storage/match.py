@@ -9,7 +9,7 @@ from scoring.errors import InputError
 from scoring.match import Standing, director_of, standing
 from serpentina.storage.deal import Deal, Identifier
 from serpentina.storage.errors import MatchProblem
-from serpentina.storage.names import is_on_the_left
+from serpentina.storage.names import sides_of
 
 
 def new_id() -> str:
@@ -36,7 +36,7 @@ class Match:
     @property
     def sides(self) -> tuple[int, int]:
         """The left and the right player's places in `names`. A pair keeps its sides for good."""
-        return (0, 1) if is_on_the_left(*self.names) else (1, 0)
+        return sides_of(*self.names)
 
     @property
     def standing(self) -> Standing:

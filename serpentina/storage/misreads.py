@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO
 from zipfile import ZipFile
 
-from scoring.errors import InputError
 from serpentina.storage import listings, matches, photos
 from serpentina.storage.database import Database
 from serpentina.storage.deal import Deal
@@ -37,9 +35,7 @@ def _corrected(database: Database) -> Iterator[Deal]:
     with database.read_transaction() as connection:
         listed = listings.latest(connection, listings.ALL)
     for summary in listed:
-        found = []
-        with database.read_transaction() as connection, suppress(InputError):
-            match = matches.load(connection, summary.match.id)
-            deals = match.deals if match else ()
-            found = [deal for deal in deals if deal.photo and deal.photo.read != deal.cards]
-        yield from found
+        with database.read_transaction() as connection:
+            history = matches.sound_history(connection, summary.id)
+        deals = history.match().deals if history else ()
+        yield from (deal for deal in deals if deal.photo and deal.photo.read != deal.cards)

@@ -50,10 +50,14 @@ def loose_key(name: str) -> str:
     return to_latin(player_key(name.translate(APOSTROPHES)))
 
 
-def is_on_the_left(name: str, opponent: str) -> bool:
-    """By the alphabet, so that two players have the same sides and colours in all their matches."""
-    return (loose_key(name), player_key(name)) <= (loose_key(opponent), player_key(opponent))
+def sides_of(first: str, second: str) -> tuple[int, int]:
+    """Which of the two is on the left, and which on the right.
+
+    By the alphabet, so that two players have the same sides and colours in all their matches.
+    """
+    is_in_order = (loose_key(first), player_key(first)) <= (loose_key(second), player_key(second))
+    return (0, 1) if is_in_order else (1, 0)
 
 
 def by_side(name: str, opponent: str) -> tuple[str, str]:
-    return (name, opponent) if is_on_the_left(name, opponent) else (opponent, name)
+    return (name, opponent) if sides_of(name, opponent) == (0, 1) else (opponent, name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from scoring.errors import InputError
-from serpentina.storage import listings, matches, players
+from serpentina.storage import matches, players
 from serpentina.storage.errors import MatchProblem
 from serpentina.storage.match import Match
 from serpentina.storage.names import checked_name, player_key
@@ -46,23 +46,23 @@ def undo_merge(connection: Connection, name: str, former: str) -> None:
 
 def merged_into(connection: Connection, name: str) -> list[str]:
     """The names whose merge can be undone."""
-    found = {
-        former
-        for summary in listings.with_merged_names(connection, name)
-        for own, formers in zip(summary.match.names, summary.match.former_names, strict=True)
-        if player_key(own) == player_key(name)
-        for former in formers[-1:]
-    }
-    return sorted(found)
+    rows = connection.execute(
+        """SELECT first_former_name FROM matches WHERE first_key = ?1
+        UNION SELECT second_former_name FROM matches WHERE second_key = ?1""",
+        (player_key(name),),
+    )
+    return sorted(former for (former,) in rows if former)
 
 
 def _seats(connection: Connection, name: str) -> Iterator[tuple[Match, int]]:
-    for summary in listings.of_player(connection, name):
-        for seat, own in enumerate(summary.match.names):
-            if player_key(own) == player_key(name) and (
-                match := matches.load(connection, summary.match.id)
-            ):
-                yield match, seat
+    """In all of this player's matches, also those in the bin."""
+    for id, seat, _ in connection.execute(
+        """SELECT id, 0, changed FROM matches WHERE first_key = ?1
+        UNION ALL SELECT id, 1, changed FROM matches WHERE second_key = ?1 ORDER BY changed""",
+        (player_key(name),),
+    ).fetchall():
+        if match := matches.load(connection, id):
+            yield match, seat
 
 
 def _reseat(

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from sqlite3 import Connection
 
-from serpentina.storage import results
+from serpentina.storage import listings
 from serpentina.storage.caching import cached
 from serpentina.storage.periods import Span
-from serpentina.storage.results import Result
+from serpentina.storage.summary import Summary
 
 
 class Histogram(Counter[int]):
@@ -35,11 +35,11 @@ class Tally:
     scored: Histogram = field(default_factory=Histogram)  # As Director.
     conceded: Histogram = field(default_factory=Histogram)  # As Defender.
 
-    def add(self, result: Result) -> None:
-        seat, winner = result.names.index(self.name), result.standing.winner
+    def add(self, match: Summary) -> None:
+        seat, winner = match.names.index(self.name), match.standing.winner
         self.played += 1
-        self.scored.update(result.points[seat::2])
-        self.conceded.update(result.points[1 - seat :: 2])
+        self.scored.update(match.points[seat::2])
+        self.conceded.update(match.points[1 - seat :: 2])
         if winner == seat:
             self.wins, self.streak = self.wins + 1, self.streak + 1
             self.longest_streak = max(self.longest_streak, self.streak)
@@ -47,23 +47,23 @@ class Tally:
             self.losses, self.streak = self.losses + 1, 0
 
 
-def tally(name: str, played: Iterable[Result]) -> Tally:
+def tally(name: str, played: Iterable[Summary]) -> Tally:
     """`played` has only this player's matches."""
     found = Tally(name)
-    for result in played:
-        found.add(result)
+    for match in played:
+        found.add(match)
     return found
 
 
-def by_player(played: Iterable[Result]) -> dict[str, list[Result]]:
-    found: dict[str, list[Result]] = {}
-    for result in played:
-        for name in result.names:
-            found.setdefault(name, []).append(result)
+def by_player(played: Iterable[Summary]) -> dict[str, list[Summary]]:
+    found: dict[str, list[Summary]] = {}
+    for match in played:
+        for name in match.names:
+            found.setdefault(name, []).append(match)
     return found
 
 
-def ranked(played: Iterable[Result]) -> list[Tally]:
+def ranked(played: Iterable[Summary]) -> list[Tally]:
     """By wins, fewest losses and the balance of points. Matches under way count for points."""
     return sorted(
         (tally(name, own) for name, own in by_player(played).items()),
@@ -73,14 +73,14 @@ def ranked(played: Iterable[Result]) -> list[Tally]:
 
 @cached
 def within(connection: Connection, span: Span) -> list[Tally]:
-    return ranked(results.within(connection, span))
+    return ranked(listings.within(connection, span))
 
 
-def leads(name: str, played: Iterable[Result]) -> list[int]:
+def leads(name: str, played: Iterable[Summary]) -> list[int]:
     """Wins less losses: 0, and then after each match that this player won or lost."""
     steps = (
-        1 if result.names[winner] == name else -1
-        for result in played
-        if name in result.names and (winner := result.standing.winner) is not None
+        1 if match.names[winner] == name else -1
+        for match in played
+        if name in match.names and (winner := match.standing.winner) is not None
     )
     return list(accumulate(steps, initial=0))

@@ -230,7 +230,7 @@ def stored_photos(database):
 def all_matches(database):
     """Newest first."""
     with database.read_transaction() as connection:
-        return [matches.load(connection, one.match.id) for one in listings.latest(connection, 1000)]
+        return [matches.load(connection, one.id) for one in listings.latest(connection, 1000)]
 
 
 def backup_of(database, losses=None):

@@ -11,7 +11,7 @@ from serpentina.screens.history.view import MATCHES_PER_PAGE
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
-from serpentina.storage import bin, devices, drafts, matches
+from serpentina.storage import bin, drafts, matches
 from serpentina.storage.checksums import hash_of
 from serpentina.storage.devices import Button, ScreenVersion
 
@@ -19,17 +19,18 @@ from serpentina.storage.devices import Button, ScreenVersion
 def bin_facts(device: Device) -> dict[str, Any]:
     listed = _listed(device)
     return {
-        "listed": [(item, *_described(item)) for item in listed],
+        "listed": [(item, *_described(device, item)) for item in listed],
         "all_listed": _id_of(listed),
         "has_more": len(_listed(device, more=1)) > len(listed),
         "most_discarded": drafts.MOST_DISCARDED,
     }
 
 
-def _described(item: bin.Item) -> tuple[str, Button]:
+def _described(device: Device, item: bin.Item) -> tuple[str, Button]:
     """The key of what it is, and the button that brings it back."""
-    if item.former and (of := item.summary):
-        version = json.dumps(asdict(ScreenVersion(of.match.id, of.revision)))
+    if item.former and item.match:
+        revision = matches.revision(device.connection, item.match.id)
+        version = json.dumps(asdict(ScreenVersion(item.match.id, revision)))
         data = {"do": "ask", "dialog": "restore", "item": item.former.key, "version": version}
         kind = "bin.replaced" if item.is_replaced else "bin.removed"
     elif item.deal:
@@ -60,7 +61,6 @@ def erase(device: Device, item: str) -> None:
     for one in chosen(device, item):
         bin.erase(device.connection, one)
     bin.clean_up_devices(device.connection)
-    device.state.last_backup = devices.load(device.connection, device.id).last_backup
     device.state.dialog = device.state.player = None
     device.tell("erased")
 

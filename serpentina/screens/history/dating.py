@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
-from serpentina.storage import clock, results
+from serpentina.storage import clock, listings
 from serpentina.storage.devices import Notice
 from serpentina.storage.periods import FIRST_DAY, Calendar
 
@@ -22,8 +22,8 @@ def date_match(device: Device, day: str, zone: str = "") -> None:
         device.state.notice = Notice([("date.refused", {"year": FIRST_DAY.year})], "error")
         return
     if chosen != calendar.day_of(match.started):
-        others = results.within(device.connection, calendar.days(chosen, chosen))
-        after_them = [result.started + timedelta(microseconds=1) for result in others]
+        others = listings.within(device.connection, calendar.days(chosen, chosen))
+        after_them = [other.started + timedelta(microseconds=1) for other in others]
         started = max([min(calendar.at(chosen, NOON), clock.now()), *after_them])
         device.save(replace(match, started=started))
     device.state.dialog = None

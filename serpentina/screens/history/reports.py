@@ -48,7 +48,7 @@ def report_restore(device: Device, restored: Restored, upload: str) -> None:
     elif restored.losses:
         lines = [("backup.damaged", {}), *lines, *_lost(restored.losses)]
     lines = lines or [("backup.nothing_new", {})]
-    if not restored.had_checksums and restored.outcomes:
+    if restored.losses.is_unchecked and restored.outcomes:
         lines.append(("backup.unchecked", {}))
     if devices.was_processed(device.connection, upload) and not restored.was_cancelled:
         lines.insert(0, ("backup.too_late", {}))

@@ -12,10 +12,9 @@ from serpentina.screens.review.progress import Progress
 from serpentina.screens.taps.device import Device
 from serpentina.storage import listings, players, renaming, rivalries, standings
 from serpentina.storage.deal import Deal
-from serpentina.storage.match import Match
-from serpentina.storage.matches import Summary
 from serpentina.storage.periods import Calendar, Period
 from serpentina.storage.records import Record
+from serpentina.storage.summary import Summary
 
 MATCHES_PER_PAGE, PLAYERS_PER_PAGE, FEW = 20, 12, 5
 PERIODS: tuple[Period, ...] = get_args(Period)
@@ -26,7 +25,7 @@ def overview_facts(device: Device, calendar: Calendar) -> dict[str, Any]:
     most_matches, most_players = pages * MATCHES_PER_PAGE, pages * PLAYERS_PER_PAGE
     listed = listings.latest(connection, most_matches + 1)
     live = listings.under_way(connection, pages * FEW)
-    featured = device.match_on_screen() or next((one.match for one in listed), None)
+    featured = device.match_on_screen() or next(iter(listed), None)
     # Unless one was chosen, the shortest period with a match in it.
     for period in [device.state.period] if device.state.period else PERIODS:
         if tallies := standings.within(connection, calendar.span(period)):
@@ -39,7 +38,7 @@ def overview_facts(device: Device, calendar: Calendar) -> dict[str, Any]:
         "period": period,
         "standings": tallies[:most_players],
         "has_more_players": len(tallies) > most_players,
-        "live": [one.match for one in live],
+        "live": live,
         "days": _by_day([one for one in listed[:most_matches] if one not in live], calendar),
         "has_more": len(listed) > most_matches,
     }
@@ -59,7 +58,7 @@ def player_page(
         "rivalry": rivalry,
         "trend": trend_chart(rivalry.leads),
         "record_deals": {kind: _deal_of(device, one) for kind, one in rivalry.records.items()},
-        "days": _by_day(listings.with_ids(connection, rivalry.matches[:most]), calendar),
+        "days": _by_day(rivalry.matches[:most], calendar),
         "has_more": len(rivalry.matches) > most,
     }
 
@@ -89,6 +88,6 @@ def _deal_of(device: Device, record: Record) -> Deal | None:
     return None
 
 
-def _by_day(listed: list[Summary], calendar: Calendar) -> list[tuple[date, list[Match]]]:
-    days = groupby((one.match for one in listed), lambda match: calendar.day_of(match.started))
+def _by_day(listed: list[Summary], calendar: Calendar) -> list[tuple[date, list[Summary]]]:
+    days = groupby(listed, lambda match: calendar.day_of(match.started))
     return [(day, list(played)) for day, played in days]

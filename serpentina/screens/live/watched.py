@@ -59,7 +59,7 @@ def _match_at_the_table(device: Device) -> Match | None:
         and match.is_over
         and (new := listings.under_way_between(device.connection, match.names))
     ):
-        device.state.match = new.match.id
+        device.state.match = new.id
     return device.load(device.state.match)
 
 

@@ -10,11 +10,10 @@ from serpentina.screens.errors import ScreenProblem
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.preconditions import Target
 from serpentina.screens.taps.registry import action
-from serpentina.storage import clock, devices, drafts, matches
+from serpentina.storage import devices, drafts, listings, matches
 from serpentina.storage.checksums import hash_of
 from serpentina.storage.deal import Deal
 from serpentina.storage.match import Match
-from serpentina.storage.merging import merged
 
 
 class Conflict(NamedTuple):
@@ -45,12 +44,11 @@ def settle_conflict(device: Device, head: str, which: Literal["here", "other", "
     kept, second = {"here": heads, "other": heads[::-1], "both": sorted(heads)}[which]
     if which == "both":
         fork = replace(history.match(second), id=hash_of(second.encode()), deleted=False)
-        if not matches.summary(connection, fork.id):
+        if not listings.find(connection, fork.id):
             matches.save(connection, fork)
         if second == history.head:
             _move_phones(device, history.match(), fork.id)
-    answer = history.with_commit(replace(history.match(kept), deleted=False), clock.now(), heads)
-    matches.put(connection, merged(answer))
+    matches.save(connection, replace(history.match(kept), deleted=False), heads)
     device.tell(f"kept_{which}")
 
 

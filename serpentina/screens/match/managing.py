@@ -49,8 +49,8 @@ def rematch(device: Device) -> None:
     former = device.target
     first, second = reversed(former.names)
     begun = listings.under_way_between(device.connection, former.names)
-    if begun and not begun.match.deals:
-        join(device, begun.match.id)
+    if begun and not begun.points:
+        join(device, begun.id)
     else:
         start_match(device, first, second)
 

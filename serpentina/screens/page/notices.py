@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from scoring.errors import InputError
 from serpentina.screens.match import changes
 from serpentina.screens.match.changes import Change
 from serpentina.screens.taps.device import Device
@@ -30,13 +29,10 @@ class Notices(NamedTuple):
 
 def notices_for(device: Device, match: Match | None) -> Notices:
     own, told = device.state.notice, device.state.told_up_to
-    try:
-        own = own if own and _still_holds(own, device) else None
-        was_refused = bool(own and own.tone == "error")
-        is_relevant = told and (not match or match.id == told[0] or was_refused)
-        history = matches.history(device.connection, told[0]) if told and is_relevant else None
-    except InputError:  # A damaged match has no news.
-        history = None
+    own = own if own and _still_holds(own, device) else None
+    was_refused = bool(own and own.tone == "error")
+    is_relevant = told and (not match or match.id == told[0] or was_refused)
+    history = matches.sound_history(device.connection, told[0]) if told and is_relevant else None
     buttons = list(own.buttons) if own else []
     if not told or not history:
         return Notices(own, [], buttons)

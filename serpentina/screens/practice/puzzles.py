@@ -166,8 +166,8 @@ def daily(state: DeviceState, calendar: Calendar) -> dict[str, Any]:
 
 def page_facts(device: Device, calendar: Calendar, judge: Judge) -> dict[str, Any]:
     """The mistakes are those of the two who last played at this phone's match, or at any."""
-    state, latest = device.state, (one.match for one in listings.latest(device.connection, 1))
-    match = device.match_on_screen() or next(latest, None)
+    state, latest = device.state, listings.latest(device.connection, 1)
+    match = device.match_on_screen() or next(iter(latest), None)
     players = [match.names[seat] for seat in match.sides] if match else []
     due = {one: unsolved(state, _deals_of(device, one, calendar), judge) for one in (*players, "")}
     solved = {grade: sum(name.startswith(grade) for name in _solved(state)) for grade in Grade}

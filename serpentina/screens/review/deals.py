@@ -16,7 +16,7 @@ from scoring.position import Position
 from scoring.solver import value
 from scoring.table import Cell
 from serpentina.screens.taps.device import Device
-from serpentina.storage import matches, results
+from serpentina.storage import listings, matches
 from serpentina.storage.caching import cached
 from serpentina.storage.checksums import hash_of
 from serpentina.storage.deal import Deal
@@ -107,16 +107,16 @@ def of_player(connection: Connection, name: str, calendar: Calendar) -> list[Own
     """The latest match first."""
     found: list[OwnDeal] = []
     taken: Counter[date] = Counter()
-    for result in reversed(results.of_player(connection, name)):
-        month = calendar.day_of(result.started).replace(day=1)
+    for played in reversed(listings.of_player(connection, name)):
+        month = calendar.day_of(played.started).replace(day=1)
         if month not in taken and len(taken) == MONTHS:
             break
         if taken[month] == MATCHES_A_MONTH:
             continue
         taken[month] += 1
-        seat = [*map(player_key, result.names)].index(player_key(name))
+        seat = [*map(player_key, played.names)].index(player_key(name))
         with suppress(InputError):  # One damaged match must not hide the others.
-            match = matches.load(connection, result.match)
+            match = matches.load(connection, played.id)
             for deal in of_match(match) if match else ():
                 (role,) = (role for role in Role if player_in(deal.number, role) == seat)
                 found.append(OwnDeal(deal, role, month))

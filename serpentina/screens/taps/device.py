@@ -65,7 +65,7 @@ class Device:
     @property
     def house_rule(self) -> Runs:
         """Until it is chosen on this phone, it is the rule of the latest match."""
-        latest = (one.match.runs for one in listings.latest(self.connection, 1))
+        latest = (one.runs for one in listings.latest(self.connection, 1))
         return self.state.runs or next(latest, Runs.SHEET)
 
     def require(self, match_id: str | None) -> Match:

@@ -22,10 +22,11 @@ def failed_precondition(
     target: Target, version: ScreenVersion, device: Device
 ) -> ScreenProblem | None:
     if target & (Target.MATCH | Target.SHEET):
-        found = matches.summary(device.connection, version.match)
-        if not found or found.match.deleted:
+        match = matches.load(device.connection, version.match)
+        if not match or match.deleted:
             return ScreenProblem.NO_SUCH_MATCH
-        if Target.SHEET in target and found.revision != version.match_revision:
+        revision = matches.revision(device.connection, match.id)
+        if Target.SHEET in target and revision != version.match_revision:
             return ScreenProblem.MATCH_CHANGED
     if target & (Target.DRAFT | Target.BOARD):
         draft = device.draft_on_screen()

@@ -11,7 +11,7 @@ import streamlit as st
 
 from serpentina.server.desktop.context import PageContext
 from serpentina.server.desktop.season_tables import HEADINGS, Row, Season, as_csv
-from serpentina.storage import players, results, standings
+from serpentina.storage import listings, players, standings
 from serpentina.storage.names import by_side
 from serpentina.storage.periods import ALL_TIME, FIRST_DAY, Calendar
 from serpentina.storage.score_sheet import as_text
@@ -53,7 +53,7 @@ def show(context: PageContext) -> None:
 def _chosen(context: PageContext) -> Season:
     words, calendar = context.words, Calendar(context.client.timezone)
     with context.services.database.read_transaction() as connection:
-        known = sorted(players.latest(connection, players.ALL), key=str.casefold)
+        known = sorted(players.latest(connection), key=str.casefold)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         names = st.multiselect(
             words("season.players"),
@@ -69,7 +69,7 @@ def _chosen(context: PageContext) -> Season:
     # While only the first day is chosen, the range runs on to today.
     span = calendar.days(days[0], (*days, calendar.today)[1]) if days else ALL_TIME
     with context.services.database.read_transaction() as connection:
-        played = results.within(connection, span)
+        played = listings.within(connection, span)
     if names:
         takes_part = all if is_mutual and len(names) > 1 else any
         played = [one for one in played if takes_part(name in names for name in one.names)]

@@ -11,9 +11,9 @@ from serpentina.rounding import to_one_decimal
 from serpentina.storage import standings
 from serpentina.storage.deal import MOST_USUAL_POINTS
 from serpentina.storage.periods import Calendar
-from serpentina.storage.results import Result
 from serpentina.storage.score_sheet import as_text, written
 from serpentina.storage.standings import Histogram, Tally
+from serpentina.storage.summary import Summary
 from serpentina.words import Words
 
 Row = dict[str, object]
@@ -40,7 +40,7 @@ HEADINGS = {
 
 @dataclass(frozen=True)
 class Season:
-    played: Sequence[Result]
+    played: Sequence[Summary]
     tallies: Sequence[Tally]  # Of the players to show.
     calendar: Calendar
 

@@ -18,9 +18,8 @@ from serpentina.storage.backup.contents import Item, Losses, SavedGames, SavedMa
 from serpentina.storage.checksums import hash_of
 from serpentina.storage.database import Database
 from serpentina.storage.errors import BackupProblem
-from serpentina.storage.migrations import VERSION
-from serpentina.storage.migrations.version_2 import UNREADABLE
-from serpentina.storage.migrations.version_3 import history_from_document
+from serpentina.storage.old_formats import UNREADABLE, history_from_document
+from serpentina.storage.schema import VERSION
 
 LARGEST_MEMBER = 100_000_000
 
@@ -40,9 +39,7 @@ def write(database: Database, losses: Losses) -> Iterator[bytes]:
     """The file, piece by piece. What is damaged in the database is left out and noted."""
     with database.read_transaction() as connection:
         rows = connection.execute(
-            """SELECT id, coalesce(one.name, '?'), coalesce(other.name, '?') FROM matches
-            LEFT JOIN players one ON one.key = first_key
-            LEFT JOIN players other ON other.key = second_key ORDER BY changed"""
+            "SELECT id, first_name, second_name FROM matches ORDER BY changed"
         )
         listing = _Listing(VERSION, {id: (first, second) for id, first, second in rows})
         games = [SavedGames(id, one.games) for id, one in devices.load_all(connection) if one.games]

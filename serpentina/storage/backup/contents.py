@@ -1,6 +1,5 @@
 """What is read from a backup, one item at a time, and what could not be."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from serpentina.storage.history import History
@@ -24,10 +23,13 @@ Item = SavedMatch | SavedGames | bytes  # Bytes are a photo.
 
 @dataclass
 class Losses:
+    """A reader fills this in as it goes."""
+
     matches: int = 0
     names: list[tuple[str, str]] = field(default_factory=list)  # Of those whose players are known.
     photos: int = 0
     is_damaged: bool = False  # Even if nothing is known to be lost.
+    is_unchecked: bool = False  # The file has no checksums, so some damage would not show.
 
     def __bool__(self) -> bool:
         return self.is_damaged or bool(self.matches or self.photos)
@@ -35,10 +37,3 @@ class Losses:
     def add_match(self, first: object, second: object) -> None:
         self.matches += 1
         self.names.append((str(first), str(second)))
-
-
-@dataclass
-class Contents:
-    items: Iterator[Item]
-    losses: Losses  # Complete only once all items have been read.
-    has_checksums: bool = True

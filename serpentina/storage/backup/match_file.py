@@ -11,7 +11,7 @@ from serpentina.storage.backup.contents import Item, SavedMatch
 from serpentina.storage.errors import BackupProblem
 from serpentina.storage.history import History
 from serpentina.storage.matches import HISTORY
-from serpentina.storage.migrations import VERSION
+from serpentina.storage.schema import VERSION
 
 HEADING = b"Serpentina match, format "
 
@@ -22,8 +22,9 @@ def write(history: History) -> bytes:
     return b"%s%d\n%s\n" % (HEADING, VERSION, sent)
 
 
-def recognises(start: bytes) -> bool:
-    return start.removeprefix(BOM_UTF8).lstrip().startswith(HEADING)
+def recognises(file: Path) -> bool:
+    with file.open("rb") as content:
+        return content.read(100).removeprefix(BOM_UTF8).lstrip().startswith(HEADING)
 
 
 def read(file: Path) -> Iterator[Item]:

@@ -1,8 +1,8 @@
 """Merges a backup into the database, in short transactions so that phones can play meanwhile."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -11,13 +11,12 @@ from sqlite3 import Connection
 from scoring.errors import InputError
 from serpentina.storage import devices, matches, photos
 from serpentina.storage.backup import archive, database_file, match_file
-from serpentina.storage.backup.contents import Contents, Item, Losses, SavedGames, SavedMatch
+from serpentina.storage.backup.contents import Item, Losses, SavedGames, SavedMatch
 from serpentina.storage.backup.pacing import batches
 from serpentina.storage.database import Database
 from serpentina.storage.errors import BackupProblem
 from serpentina.storage.history import History
 from serpentina.storage.match import Match
-from serpentina.storage.merging import merged
 
 MOST_NAMED = 5
 
@@ -32,8 +31,7 @@ class Outcome(StrEnum):
 
 @dataclass
 class Restored:
-    losses: Losses
-    had_checksums: bool
+    losses: Losses = field(default_factory=Losses)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     examples: dict[Outcome, list[Match]] = field(default_factory=lambda: defaultdict(list))
     photos: int = 0  # Put back into matches that were here already.
@@ -46,10 +44,10 @@ def restore(database: Database, scratch: Path, device: str = "", message: str = 
 
     It stops once `message` is marked as processed, which is how a player cancels it.
     """
-    with _opened(scratch) as contents:
-        done = Restored(contents.losses, contents.has_checksums)
-        awaited: dict[str, Outcome] = {}  # Photos, each with what became of its match.
-        for batch in batches(contents.items):
+    done = Restored()
+    awaited: dict[str, Outcome] = {}  # Photos, each with what became of its match.
+    with closing(_read(scratch, done.losses)) as items:
+        for batch in batches(items):
             with database.write_transaction() as connection:
                 if devices.was_processed(connection, message):
                     done.was_cancelled = True
@@ -63,16 +61,13 @@ def restore(database: Database, scratch: Path, device: str = "", message: str = 
     return done
 
 
-@contextmanager
-def _opened(scratch: Path) -> Iterator[Contents]:
-    start = database_file.header(scratch)
-    if database_file.recognises(start):
-        with database_file.opened(scratch) as contents:
-            yield contents
-    elif match_file.recognises(start):
-        yield Contents(match_file.read(scratch), Losses())
+def _read(scratch: Path, losses: Losses) -> Generator[Item, None, None]:
+    if database_file.recognises(scratch):
+        yield from database_file.read(scratch, losses)
+    elif match_file.recognises(scratch):
+        yield from match_file.read(scratch)
     else:
-        yield Contents(archive.read(scratch, losses := Losses()), losses)
+        yield from archive.read(scratch, losses)
 
 
 def _take(
@@ -95,17 +90,10 @@ def _take(
 
 
 def _merge(connection: Connection, saved: History) -> tuple[Outcome, Match]:
-    theirs = saved.match()
-    try:
-        here = matches.history(connection, theirs.id)
-    except InputError:  # Damaged, so the backup's copy replaces it.
-        here = None
-    both = merged(here.union(saved)) if here else saved
-    if both != here:
-        matches.put(connection, both)
-    before, after = here.match() if here else None, both.match()
+    before, both = matches.take_in(connection, saved)
+    after = both.match()
     if after.deleted:
-        was_known = before and before.deleted and theirs.deleted
+        was_known = before and before.deleted and saved.match().deleted
         return Outcome.ALREADY_HERE if was_known else Outcome.IN_BIN, after
     if both.other_heads:
         return Outcome.CONFLICT, after

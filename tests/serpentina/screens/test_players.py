@@ -99,6 +99,12 @@ def store(database, *pairs):
             matches.save(connection, Match(new_id(), names, clock.now(), ended_early=True))
 
 
+def test_a_name_stored_in_two_spellings_is_one_player_with_the_later(phone, database):
+    store(database, ("ANA", "Boris"), ("Cveta", "Ana"))
+    text = phone.tap("Matches").text
+    assert (text.count("Ana Points"), "ANA" in text) == (1, False)
+
+
 @pytest.mark.parametrize(("stored", "typed"), ALIKE)
 def test_a_name_in_the_other_script_or_with_another_apostrophe_is_one_player(phone, stored, typed):
     assert "must differ" in phone.start(stored, typed).text

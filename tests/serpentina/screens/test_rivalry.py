@@ -2,12 +2,13 @@
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from serpentina.screens.history.trend import MOST_POINTS, trend_chart
-from serpentina.storage import clock, records, results
+from serpentina.storage import clock, listings, records
 from tests.serpentina.phones import Phone, all_matches
 
 BELGRADE = ZoneInfo("Europe/Belgrade")
@@ -150,8 +151,10 @@ def test_a_date_that_cannot_be_is_refused(phone, set_clock, day):
 
 def test_figures_are_worked_out_again_only_when_a_match_has_changed(phone, monkeypatch):
     assert wins_in(play(phone, WIN), "All time") == 1
-    asked, real = [], results._results
-    monkeypatch.setattr(results, "_results", lambda *given: asked.append(given) or real(*given))
+    asked = []
+    for query in (listings.within, listings.between):
+        spy = partial(lambda real, *given: asked.append(given) or real(*given), query)
+        monkeypatch.setattr(listings, query.__name__, spy)
     assert "Ana 1 Boris 0" in phone.text
     assert not asked
     assert "Ana 1 Boris 1" in play(phone, LOSS).tap("Matches").text

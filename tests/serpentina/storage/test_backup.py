@@ -99,7 +99,8 @@ def test_damage_in_the_database_is_named_when_the_backup_is_made(backup, phone, 
 def test_a_changed_row_is_noticed_when_a_database_is_restored(backup, phone, restored):
     change_stored(phone.database, "Dado", "Dodo")
     outcome, fresh = restored(phone.database.path.read_bytes())
-    assert (outcome.losses.matches, outcome.had_checksums, sheets(fresh)) == (1, True, [[14, 3]])
+    assert (outcome.losses.matches, outcome.losses.is_unchecked) == (1, False)
+    assert sheets(fresh) == [[14, 3]]
 
 
 @pytest.mark.parametrize("bad_name", ["Borys", "BOris"])
@@ -186,6 +187,13 @@ def test_an_old_backup_gives_what_passes_its_checks(statement, left, restored, t
 def test_an_old_backup_with_a_damaged_schema_loses_nothing(text, restored):
     outcome, fresh = restored(flipped(OLD, 8 * OLD.index(text) + 7))
     assert (outcome.losses.is_damaged, sheets(fresh)) == (True, sheets(restored(OLD)[1]))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_old_backup_with_a_misspelled_column_loses_nothing(version, restored):
+    content = (SAMPLES / f"version-{version}.sqlite").read_bytes()
+    _, fresh = restored(content.replace(b"ended_early", b"ended_earlx"))
+    assert all_matches(fresh) == all_matches(restored(content)[1])
 
 
 @pytest.mark.parametrize("missing", [1, 2, 50, 4096, 5000, 20_000, 40_000, 61_400])

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from serpentina.storage.backup.restoring import Outcome, restore
-from serpentina.storage.migrations import VERSION
+from serpentina.storage.errors import StorageError
+from serpentina.storage.schema import VERSION
 from tests.serpentina.phones import Phone, all_matches, sheets, stored_photos
+from tests.serpentina.storage.test_database import run_sql
 from tests.tables import EXAMPLE
 from vision.photo import open_photo
 
@@ -62,6 +64,23 @@ def test_an_old_backup_adds_nothing_to_its_upgraded_database(database, tmp_path)
     assert restored.outcomes == {Outcome.ALREADY_HERE: 3}
 
 
+def test_an_old_match_that_is_damaged_stays_listed_until_a_backup_replaces_it(database):
+    install("version-1.sqlite", database)
+    run_sql(database.path, "UPDATE deals SET points = -4 WHERE points = 7")
+    assert "A stored match is damaged" in Phone(database).tap("Matches", "Ended early").text
+    Phone(database).restore((SAMPLES / "version-1.sqlite").read_bytes())
+    assert_has_the_samples_matches(database)
+
+
+def test_an_old_database_that_has_lost_its_version_is_not_taken_for_an_empty_one(database):
+    install("version-2.sqlite", database)
+    run_sql(database.path, "PRAGMA user_version = 0")
+    before = database.path.read_bytes()
+    with pytest.raises(StorageError):
+        database.check()
+    assert database.path.read_bytes() == before
+
+
 def test_a_sent_match_of_version_3_opens(phone):
     phone.restore((SAMPLES / "version-3-match.txt").read_bytes())
     assert sheets(phone.database) == [[18, 4, 7]]
@@ -107,14 +126,13 @@ def test_old_backups_of_one_match_merge_without_doubling_a_deal(order, phone):
 KILLED_MIDWAY = """
 import os, sys
 from pathlib import Path
-from serpentina.storage import database
-from serpentina.storage.migrations import version_3
+from serpentina.storage import database, migration
 
 def die(connection, *_):
     connection.execute("INSERT INTO photos VALUES ('', ?)", (os.urandom(8_000_000),))
     os._exit(1)  # With more written than the cache holds, so that the file has changed.
 
-version_3._convert_device = die
+migration._convert_device = die
 database.Database(Path(sys.argv[1])).check()
 """
 
