@@ -5,7 +5,7 @@ It scores all lines of play at once, one bit for each (see `lines.py`), and is e
 
 from collections import defaultdict
 from functools import lru_cache, reduce
-from itertools import combinations
+from itertools import combinations, product
 from operator import and_, or_
 
 from scoring import shapes
@@ -36,15 +36,16 @@ class Forecast:
 
     def values(self, position: Position) -> dict[Card, int]:
         """The Director's points after each legal card, if both play best from there."""
-        cards = [c for role in Role for c in (*position.played_by(role), *position.hand(role))]
-        points = self._points([card.rank.value for card in cards])
+        hands = {role: position.hand(role) for role in Role}
+        cards = [card for role in Role for card in (*position.played_by(role), *hands[role])]
+        points, following = self._points([card.rank.value for card in cards]), _following(cards)
         for turn in range(SIZE - 1, position.turn, -1):
             if self.lines.choices(turn) > 1:
-                points = self._after_best_choice(turn, points, self._legal(turn, cards))
-        hand = position.hand(position.role)
+                points = self._after_best_choice(turn, points, self._legal(turn, following))
+        digits = {card: hands[position.role].index(card) for card in position.legal}
         return {
-            card: sum((bits >> hand.index(card) & 1) << at for at, bits in enumerate(points))
-            for card in position.legal
+            card: sum([(bits >> digit & 1) << at for at, bits in enumerate(points)])
+            for card, digit in digits.items()
         }
 
     def _points(self, ranks: list[int]) -> Points:
@@ -56,9 +57,12 @@ class Forecast:
         if self.runs is Runs.STRAIGHT:
             groups = [list(filter(shapes.is_in_one_row, group)) for group in groups]
         sets = MINIMAX_AS_SETS + len(pairs) + sum(map(len, groups))
+        by_rank = [0] * shapes.RANK_COUNT
+        for slot, rank in enumerate(ranks):
+            by_rank[rank - 1] |= 1 << slot
         in_longer: dict[Slots, Bits] = defaultdict(int)
         for group in sorted(filter(None, groups), key=lambda group: -group[0].bit_count()):
-            counted, ends = {}, _ends(group[0], ranks)
+            counted, ends = {}, _ends(group[0], by_rank)
             for run in group:
                 made, covered = self._connected(run), in_longer.pop(run, 0)
                 if (either := made | covered) != covered:
@@ -74,15 +78,13 @@ class Forecast:
             points.pop()
         return points
 
-    def _legal(self, turn: int, cards: list[Card]) -> list[Bits]:
+    def _legal(self, turn: int, following: list[Slots]) -> list[Bits]:
         lines = self.lines
         if not is_answer(turn):
             return [(1 << lines.count_before[turn]) - 1] * lines.choices(turn)
-        first = 0 if ROLES[turn] is Role.DIRECTOR else HAND_SIZE
-        own, legal = range(first, first + HAND_SIZE), [0] * lines.choices(turn)
+        legal = [0] * lines.choices(turn)
         for lead, led in lines.played[turn - 1].items():
-            following = sum(1 << slot for slot in own if cards[slot].follows(cards[lead]))
-            for digit, answering in enumerate(lines.answers(turn, following)):
+            for digit, answering in enumerate(lines.answers(turn, following[lead])):
                 legal[digit] |= led & answering
         return legal
 
@@ -107,6 +109,16 @@ class Forecast:
         return best[::-1]
 
 
+def _following(cards: list[Card]) -> list[Slots]:
+    """For each slot, the other player's cards that follow it. To follow is mutual."""
+    following = [0] * SIZE
+    for one, other in product(range(HAND_SIZE), range(HAND_SIZE, SIZE)):
+        if cards[one].follows(cards[other]):
+            following[one] |= 1 << other
+            following[other] |= 1 << one
+    return following
+
+
 def _add(points: Points, amount: int, lines: Bits) -> None:
     """Adds `amount` to the points of these lines, as a ripple-carry adder does."""
     for lowest in range(amount.bit_length()):
@@ -115,11 +127,15 @@ def _add(points: Points, amount: int, lines: Bits) -> None:
             points[at], carry, at = points[at] ^ carry, points[at] & carry, at + 1
 
 
-def _ends(run: Slots, ranks: list[int]) -> list[Slots]:
+def _ends(run: Slots, by_rank: list[Slots]) -> list[Slots]:
     """All cards of the run's first rank, and of its last, if it is still a run without one."""
-    slots = shapes.in_rank_order(run, ranks)
-    ends = (slots[0], slots[-1]) if len(slots) > shapes.SHORTEST_RUN else ()
-    return [sum(1 << at for at, rank in enumerate(ranks) if rank == ranks[end]) for end in ends]
+    if run.bit_count() <= shapes.SHORTEST_RUN:
+        return []
+    return [
+        cards
+        for at, cards in enumerate(by_rank)
+        if run & cards and not (run & by_rank[at - 1] and run & by_rank[at + 1 - len(by_rank)])
+    ]
 
 
 def _fewest(counted: dict[Slots, Bits]) -> list[Bits]:
