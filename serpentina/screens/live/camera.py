@@ -46,6 +46,11 @@ class Found(NamedTuple):
     jpeg: bytes
 
 
+class Drawn(NamedTuple):
+    basis: object = None  # All that the HTML depends on.
+    html: str = ""
+
+
 class Camera:
     def __init__(
         self, networks: Networks, copy: Callable[[Picture], Awaitable[StoredCopy]], is_propped: bool
@@ -59,6 +64,7 @@ class Camera:
         self.size = (1, 1)
         self.has_seen_play = False
         self.failure: InputError | None = None  # Of the last frame.
+        self.drawn = Drawn()
         self._latest: Thumbnail | None = None
         self._outlined: Thumbnail | None = None
         self._is_busy, self._decided = False, 0
@@ -71,6 +77,12 @@ class Camera:
         """How far the cards have moved in the picture since they were outlined."""
         now, then = self._latest, self._outlined
         return now.drift_from(then) if now and then and now is not then else (0, 0)
+
+    @property
+    def outlook(self) -> object:
+        """All that can change here and is drawn. A new thumbnail stands for a new `drift`."""
+        seen = self.watcher.scene, self.size, self._latest, self._outlined
+        return *seen, self.failure, self.count, self.has_seen_play
 
     @property
     def gap(self) -> float:

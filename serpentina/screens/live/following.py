@@ -6,14 +6,14 @@ from typing import Any
 from serpentina.screens.deal import opening
 from serpentina.screens.deal.photo import PhotoView
 from serpentina.screens.deal.scans import alphabets_after
-from serpentina.screens.live.camera import Camera, Found, Frame
+from serpentina.screens.live.camera import Camera, Drawn, Found, Frame
 from serpentina.screens.live.view import LiveView
 from serpentina.screens.live.watched import take_watched
 from serpentina.screens.page.screen import HostContext
 from serpentina.screens.page.templates import rendered
 from serpentina.screens.taps.device import Device
 from serpentina.screens.taps.messages import Message, perform
-from serpentina.storage import photos
+from serpentina.storage import matches, photos
 from serpentina.storage.database import Database
 from serpentina.words import Language, Words
 
@@ -29,14 +29,22 @@ def follow(
         camera.count += 1
     with database.read_transaction() as connection:
         device = Device(connection, device_id)
-        state, match = device.state, device.load(device.state.match)
-        camera.watcher.runs = match.runs if match else device.house_rule
+        # Most frames change nothing, and drawing would cost more than looking at them.
+        basis = device.state, matches.last_change(connection), context, camera.outlook
+        if basis != camera.drawn.basis:
+            camera.drawn = Drawn(basis, _html(device, camera, context))
+    # A count, since the answer that first told of a deal may have been lost.
+    return {"html": camera.drawn.html, "found": camera.count, "gap": camera.gap}
+
+
+def _html(device: Device, camera: Camera, context: HostContext) -> str:
+    """It also tells the watcher what the match says of the rules and the deck."""
+    state, match = device.state, device.load(device.state.match)
+    camera.watcher.runs = match.runs if match else device.house_rule
     camera.watcher.alphabets = alphabets_after(reversed(match.deals if match else ()))
     words = Words(Language(state.language or context.language), context.overrides)
     view = LiveView(camera, state, match)
-    html = rendered("live", words, view=view, match=match, drawing=PhotoView)
-    # A count, since the answer that first told of a deal may have been lost.
-    return {"html": html, "found": camera.count, "gap": camera.gap}
+    return rendered("live", words, view=view, match=match, drawing=PhotoView)
 
 
 def _take(device: Device, found: Found, camera: Camera) -> None:

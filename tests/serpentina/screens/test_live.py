@@ -348,3 +348,11 @@ def test_two_cameras_and_late_answers_keep_the_order_of_play(database, seed):
     while phones[0].draft:
         phones[0].tap("That is right")
     assert [str(deal.table) for deal in phones[0].match.deals] == OTHERS
+
+
+def test_a_frame_that_changes_nothing_is_not_drawn_again(phone):
+    lens = Lens(phone.start()).sees_plays("5H 5C")
+    drawn = lens.sight["html"]
+    assert lens.shows().sight["html"] is drawn
+    phone.do("set_language", language="sr")
+    assert lens.shows().sight["html"] != drawn
