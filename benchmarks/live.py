@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -51,6 +52,7 @@ FOLLOW = """async (seconds) => {
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     return [updates / seconds, longest];
 }"""
+FRAMES_SHOWN = "serpentina.root.querySelector('video').getVideoPlaybackQuality().totalVideoFrames"
 
 Edition = Server | Site
 
@@ -139,29 +141,35 @@ def _match(
         write_film([footage.frame(last)], scratch / "still.mjpeg", 30)
     with app_over(playwright, edition, film) as page:
         watch_a_match(page)
-        busy = _processor_share(page, edition, last)
-        page.wait_for_timeout(1000 * SECONDS)  # A fake camera falls behind on a busy machine.
-        recorded, memory = points_on(page), [_tab_megabytes()]
-        end = time.monotonic() + 60 * minutes
-        while time.monotonic() < end:
-            page.wait_for_timeout(10_000)
-            memory.append(_tab_megabytes())
-    wrong = sum(one != other for one, other in zip(recorded, totals, strict=False))
-    yield Figure(f"Deals of {len(totals)} recorded wrongly", wrong, "", 0)
-    yield Figure("… and not recorded without a tap", len(totals) - len(recorded), "", 0)
+        began, used, memory = time.monotonic(), _processor_seconds(edition), []
+        # By the film's own clock, since a fake camera falls behind on a busy machine.
+        while page.evaluate(FRAMES_SHOWN) < last * rendered_films.MJPEG_FPS:
+            memory.append(_tab_megabytes_after_a_while(page))
+        busy = 100 * (_processor_seconds(edition) - used) / (time.monotonic() - began)
+        recorded = points_on(page)
+        right = sum(one.size for one in SequenceMatcher(a=totals, b=recorded).get_matching_blocks())
+        yield Figure(f"Deals of {len(totals)} recorded wrongly", len(recorded) - right, "", 0)
+        yield Figure("… and not recorded without a tap", len(totals) - len(recorded), "", 0)
+        while time.monotonic() < began + 60 * minutes:
+            memory.append(_tab_megabytes_after_a_while(page))
+    for name, part in zip(("first", "middle", "last"), np.array_split(memory, 3), strict=True):
+        yield Figure(f"The tab's memory, highest in the {name} third", max(part), "MB", 500)
     with app_over(playwright, edition, scratch / "still.mjpeg") as page:
-        watch_a_match(page)
-        page.wait_for_selector(".followed [data-card]")
-        page.wait_for_timeout(5000)
-        still = _processor_share(page, edition, SECONDS)
-        page.evaluate("void (serpentina.outbox.host.see = () => new Promise(() => {}))")
-        video = _processor_share(page, edition, SECONDS)
+        still, video = _on_a_still_table(page, edition)
     yield Figure("Processor time with the camera on, but no frame read", video, "%")
     yield Figure("… more in a match", busy - video, "%")
     yield Figure("… more on a still table", still - video, "%")
     yield Figure("… still against busy", (still - video) / (busy - video), "×", 0.1)
-    for name, part in zip(("first", "last"), np.array_split(memory, 3)[::2], strict=True):
-        yield Figure(f"The tab's memory, highest in the {name} third", max(part), "MB", 500)
+
+
+def _on_a_still_table(page: Page, edition: Edition) -> tuple[float, float]:
+    """The processor's share while it is watched, and with the video alone."""
+    watch_a_match(page)
+    page.wait_for_selector(".followed [data-card]")
+    page.wait_for_timeout(5000)
+    watched = _processor_share(page, edition)
+    page.evaluate("void (serpentina.outbox.host.see = () => new Promise(() => {}))")
+    return watched, _processor_share(page, edition)
 
 
 def _tabs() -> list[psutil.Process]:
@@ -172,27 +180,29 @@ def _tabs() -> list[psutil.Process]:
     return found
 
 
-def _tab_megabytes() -> float:
+def _tab_megabytes_after_a_while(page: Page) -> float:
+    page.wait_for_timeout(5000)
     return max(process.memory_full_info().uss for process in _tabs()) / 1e6
 
 
-def _processor_share(page: Page, edition: Edition, seconds: float) -> float:
-    """Of one core, by the tab and the server."""
+def _processor_seconds(edition: Edition) -> float:
+    """Used so far by the tab and the server."""
     processes = _tabs()
     if isinstance(edition, Server):
         processes.append(psutil.Process(edition.process.pid))
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
 
-    def used() -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in processes)
 
-    before = used()
-    page.wait_for_timeout(1000 * seconds)
-    return 100 * (used() - before) / seconds
+def _processor_share(page: Page, edition: Edition) -> float:
+    """Of one core."""
+    before = _processor_seconds(edition)
+    page.wait_for_timeout(1000 * SECONDS)
+    return 100 * (_processor_seconds(edition) - before) / SECONDS
 
 
 def main(
     parts: Annotated[list[Part] | None, typer.Argument()] = None,
-    minutes: Annotated[float, typer.Option(min=0.5, help="To watch on after the match.")] = 1,
+    minutes: Annotated[float, typer.Option(help="To watch in all, as the film repeats.")] = 0,
     pocket_only: bool = False,
 ) -> None:
     measures: dict[Part, Callable[..., Iterator[Figure]]] = {
