@@ -3,7 +3,7 @@
 import gc
 import json
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from serpentina.pocket.database import PocketDatabase
-from serpentina.pocket.frames import new_camera, picture_of
-from serpentina.pocket.photos import BrowserNetworks, scan
+from serpentina.pocket.networks import BrowserNetworks
+from serpentina.pocket.photos import scan, stored_copy
+from serpentina.pocket.picture import BrowserPicture
 from serpentina.screens import Exchange, HostContext, Message, Screens, UploadResult
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.history.downloads import download
@@ -43,30 +44,28 @@ class Pocket:
         gc.freeze()  # All that is imported stays, so collections need not look at it.
 
     def exchange(self, request: str) -> str:
-        def screen() -> dict[str, Any]:
-            exchange = _EXCHANGE.validate_json(request)
-            drawn = self._screens.answer(DEVICE, exchange, self._context)
-            self._language = drawn.language
-            return drawn.for_page(exchange.shown)
-
-        return self._answer(screen)
+        return self._answer(lambda: self._screen(_EXCHANGE.validate_json(request)))
 
     async def read(self, photo: Any) -> UploadResult:
-        gc.collect()  # The last photo's pixels, since a WebAssembly heap never shrinks.
         try:
             return await scan(photo, self.networks)
         except Exception as error:
             return as_input_error(error, "A photo could not be read.")
 
     def receive(self, message: str, result: UploadResult) -> str:
-        sent = _MESSAGE.validate_json(message)
-        return self._answer(lambda: self._screens.receive(DEVICE, sent, result))
+        """Answers with the screen that follows, which saves opening the database again."""
 
-    def see(self, frame: str, pixels: Any, as_jpeg: Any) -> Awaitable[None]:
+        def received() -> dict[str, Any]:
+            self._screens.receive(DEVICE, _MESSAGE.validate_json(message), result)
+            return self._screen(Exchange([]))
+
+        return self._answer(received)
+
+    async def see(self, frame: str, pixels: Any) -> None:
         sent = _FRAME.validate_json(frame)
         if sent.camera not in self._cameras:
-            self._cameras = {sent.camera: new_camera(self.networks, as_jpeg, sent.is_propped)}
-        return self._cameras[sent.camera].see(picture_of(pixels), sent.time)
+            self._cameras = {sent.camera: Camera(self.networks, stored_copy, sent.is_propped)}
+        await self._cameras[sent.camera].see(await BrowserPicture.of(pixels), sent.time)
 
     def follow(self, frame: str) -> str:
         sent = _FRAME.validate_json(frame)
@@ -102,6 +101,11 @@ class Pocket:
                 return matches.last_change(connection)
 
         return self._answer(number)
+
+    def _screen(self, exchange: Exchange) -> dict[str, Any]:
+        drawn = self._screens.answer(DEVICE, exchange, self._context)
+        self._language = drawn.language
+        return drawn.for_page(exchange.shown)
 
     def _answer(self, work: Callable[[], object]) -> str:
         try:

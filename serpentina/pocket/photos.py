@@ -1,44 +1,19 @@
 """Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
-from itertools import islice
+from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from serpentina.pocket.errors import PocketProblem
+from serpentina.pocket.networks import BrowserNetworks
 from serpentina.pocket.picture import BrowserPicture
 from serpentina.screens.deal.scans import STORED_QUALITY, STORED_SIDE, Scan, StoredCopy
 from vision.errors import PhotoError, PhotoProblem
-from vision.geometry import Floats
 from vision.jpeg_end import ENDINGS, is_whole
-from vision.networks import Network, Networks, check_outputs
 from vision.picture import MAX_MEGABYTES, MEGA, Picture, working_size
 from vision.reading import analyse_photo
 
 MAX_MEGAPIXELS = 110  # A browser holds the whole picture for a moment, at 4 bytes a pixel.
-CROPS_AT_A_TIME = 3  # The networks have a thread of their own, which works while more are cut.
-
-
-class BrowserNetworks:
-    def __init__(self, run: Any) -> None:
-        self._run = run
-
-    async def run(self, network: Network, inputs: Iterable[Floats]) -> list[Floats]:
-        rest, running = iter(inputs), []
-        while batch := list(islice(rest, CROPS_AT_A_TIME)):
-            running.append(self._run(network, np.ascontiguousarray(batch)))
-        try:
-            batches = list(map(list, await asyncio.gather(*running)))
-        except Exception as error:
-            raise PhotoError(PocketProblem.NO_NETWORKS, reason=error) from error
-        check_outputs(network, (output.name for output in batches[0]))
-        return [np.concatenate([*map(_as_array, output)]) for output in zip(*batches, strict=True)]
-
-
-def _as_array(output: Any) -> Floats:
-    return np.frombuffer(output.data.to_memoryview(), np.float32).reshape(tuple(output.shape))
 
 
 async def opened(photo: Any) -> Picture:
@@ -61,23 +36,23 @@ async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
     width = all(size) and working_size(size, "a browser", MAX_MEGAPIXELS)[0]
     if not width or not (decoded := await photo.decoded(width, list(ending))):
         return None
-    photo.copyTo(pixels := np.empty((decoded.height, decoded.width, 4), np.uint8))
-    return BrowserPicture(pixels, max(size) / max(pixels.shape))
+    return await BrowserPicture.of(decoded, max(size) / max(decoded.width, decoded.height))
 
 
-async def scan(photo: Any, networks: Networks) -> Scan:
+async def scan(photo: Any, networks: BrowserNetworks) -> Scan:
     picture = await opened(photo)
-    copy = stored_copy(picture, photo.encoded)
-    return Scan(await analyse_photo(picture, networks), await copy)
+    analysis = asyncio.create_task(analyse_photo(picture, networks))
+    # Encoding takes this thread, so it is done while the networks have most to do.
+    waiting = asyncio.create_task(networks.long_wait())
+    await asyncio.wait([analysis, waiting], return_when=asyncio.FIRST_COMPLETED)
+    waiting.cancel()
+    copy = await stored_copy(picture)
+    return Scan(await analysis, copy)
 
 
-def stored_copy(picture: Picture, encode: Any) -> Awaitable[StoredCopy]:
-    """The browser starts to encode it at once, in another thread."""
+async def stored_copy(picture: Picture) -> StoredCopy:
     share = min(1, STORED_SIDE / max(picture.size))
     width, height = (round(side * share) for side in picture.size)
-    jpeg = encode(width, height, STORED_QUALITY / 100)
-
-    async def when_encoded() -> StoredCopy:
-        return StoredCopy((await jpeg).to_bytes(), (width, height), share / picture.scale)
-
-    return when_encoded()
+    encode = import_module("browser").as_jpeg
+    jpeg = await encode(picture.pixels, width, height, STORED_QUALITY / 100)
+    return StoredCopy(jpeg.to_bytes(), (width, height), share / picture.scale)

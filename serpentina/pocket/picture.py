@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from importlib import import_module
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +12,12 @@ from vision.picture import Picture, Size
 
 class BrowserPicture(Picture):
     """Its pixels are RGBA, as a browser gives them."""
+
+    @classmethod
+    async def of(cls, source: Any, scale: float = 1) -> Self:
+        """`source` is the `Pixels` of `static/pixels.js`."""
+        await source.moveTo(pixels := np.empty((source.height, source.width, 4), np.uint8))
+        return cls(pixels, scale)
 
     def warped(self, to_result: Floats, size: Size) -> Self:
         return self._resampled("warp", size, *to_result.ravel().tolist())

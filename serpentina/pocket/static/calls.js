@@ -39,3 +39,6 @@ export async function responseOf(path, method = "GET") {
   if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
   return response;
 }
+
+/** @param {string} path */
+export const bytesOf = async (path) => (await responseOf(path)).arrayBuffer();

@@ -44,7 +44,10 @@ export class Engine {
     return result;
   }
 
-  /** Resolves when Python has the networks, or knows why not. After a failure, the next call tries again. */
+  /**
+   * Resolves when Python has the networks, or knows why not. After a failure, the next call tries again.
+   * @returns {Promise<void>}
+   */
   startNetworks(after = this.downloaded) {
     this.#networks ??= after.then(async () => {
       const { port1, port2 } = new MessageChannel();

@@ -1,6 +1,7 @@
 // The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
 import { pause } from "../../screens/static/scripts/host.js";
+import { HAS_FRAMES } from "./pixels.js";
 
 /** @import { Exchange, Frame, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
 
@@ -38,11 +39,9 @@ export class Pocket {
 
   /** @param {Exchange} request @param {AbortSignal} signal */
   async exchange(request, signal) {
-    /** @type {Screen} */
     const screen = await this.engine.call("exchange", [request], signal);
     if (request.taps.length) this.onChange();
-    this.onScreen(screen);
-    return { ...screen, html: screen.html && (await this.#withPhotos(screen.html)) };
+    return this.#forPage(screen);
   }
 
   /** @param {AbortSignal} signal @param {(step: string, share: number) => Promise<void>} onWait */
@@ -60,18 +59,24 @@ export class Pocket {
    */
   async upload(kind, message, file, signal, onProgress) {
     onProgress(file.size);
-    await this.engine.call(kind, [message, file, kind === "photo" && (await sizeOf(file))], signal);
+    const screen = await this.engine.call(kind, [message, file, kind === "photo" && (await sizeOf(file))], signal);
     this.onChange();
-    return undefined;
+    return kind === "photo" ? this.#forPage(screen) : undefined;
   }
 
   /** @param {Frame} frame @param {HTMLVideoElement} video @param {AbortSignal} signal */
   async see(frame, video, signal) {
-    const bitmap = await createImageBitmap(video);
-    const sight = await this.engine.call("frame", [frame, bitmap], signal).finally(() => bitmap.close());
+    const picture = HAS_FRAMES ? new VideoFrame(video) : await createImageBitmap(video);
+    const sight = await this.engine.call("frame", [frame, picture], signal).finally(() => picture.close());
     if (sight.found !== this.#found) this.onChange();
     this.#found = sight.found;
     return sight;
+  }
+
+  /** @param {Screen} screen */
+  async #forPage(screen) {
+    this.onScreen(screen);
+    return { ...screen, html: screen.html && (await this.#withPhotos(screen.html)) };
   }
 
   /** @param {string} html */

@@ -2,24 +2,33 @@
 
 import { pause } from "../../screens/static/scripts/host.js";
 import { free } from "../../screens/static/scripts/memory.js";
-import { answerCalls, callsTo, inSite, responseOf } from "./calls.js";
+import { answerCalls, bytesOf, callsTo, inSite, responseOf } from "./calls.js";
 import { Photo } from "./decoding.js";
-import { asJpeg, FramePixels } from "./frames.js";
+import { asJpeg, Pixels } from "./pixels.js";
 import { resample } from "./resampling.js";
 import { DATABASE, MOUNT, Storage } from "./storage.js";
+
+/** @typedef {ReturnType<typeof callsTo>} Calls */
 
 const PYTHON = "/python";
 const FRAME_MS = 120;
 const ARCHIVES = ["packages.tar.zst", "app.tar.zst"];
+// Each file in one piece. `unpackArchive` writes small ones, and the file is copied whenever it grows.
+const UNPACK = `
+import importlib, io, tarfile
+def unpack(archive, folder):
+    tarfile.open(fileobj=io.BytesIO(archive.to_bytes()), copybufsize=2**23).extractall(folder)
+    importlib.invalidate_caches()
+unpack`;
 const FILE = `${MOUNT}/${DATABASE}`;
 
 /** @type {any} */ export let pyodide;
 /** @type {any} */ export let pocket;
 /** @type {Storage | undefined} */ let storage;
 
-/** @type {(networks: ReturnType<typeof callsTo>) => void} */
+/** @type {(networks: Calls) => void} */
 let connected;
-/** @type {Promise<ReturnType<typeof callsTo>>} */
+/** @type {Calls | Promise<Calls>} */
 let networks = new Promise((resolve) => {
   connected = resolve;
 });
@@ -51,7 +60,7 @@ async function loadPython() {
     responseOf("python/stdlib.bin").then(({ body }) =>
       new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob(),
     ),
-    Promise.all(ARCHIVES.map(async (name) => (await responseOf(`python/${name}`)).arrayBuffer())),
+    Promise.all(ARCHIVES.map((name) => bytesOf(`python/${name}`))),
     responseOf("runtime/pyodide.asm.wasm", "HEAD"), // Pyodide would wait for ever for a file that fails.
   ]);
   const stdLibURL = URL.createObjectURL(standardLibrary);
@@ -62,10 +71,10 @@ async function loadPython() {
     env: { PYTHONPATH: `${PYTHON}/app.zip` },
   });
   URL.revokeObjectURL(stdLibURL);
-  for (const archive of archives) pyodide.unpackArchive(archive, "zstdtar", { extractDir: PYTHON });
+  const unpack = pyodide.runPython(UNPACK);
+  for (const archive of archives) unpack(archive, PYTHON);
   archives.forEach(free);
-  pyodide.pyimport("importlib").invalidate_caches();
-  pyodide.registerJsModule("browser", { resample });
+  pyodide.registerJsModule("browser", { resample, as_jpeg: asJpeg });
   pyodide.pyimport("serpentina.pocket.starting").prepare(PYTHON);
 }
 
@@ -83,17 +92,23 @@ answerCalls(self, {
     if (storage) FS.mount(storage.fileSystem(FS), {}, MOUNT);
     const runNetwork = (/** @type {string} */ network, /** @type {any} */ batch) => {
       const { data, shape } = copied(batch);
-      return networks.then((call) => call("run", [network, data, shape], [data.buffer]));
+      const run = (/** @type {Calls} */ call) => call("run", [network, data, shape], [data.buffer]);
+      // Not after a promise, which would hold each batch back until Python has cut them all.
+      return networks instanceof Promise ? networks.then(run) : run(networks);
     };
     pocket = pyodide.pyimport("serpentina.pocket.host").Pocket(FILE, inSite(""), languages, runNetwork);
+    // They are loaded by now, and the browser keeps a copy of its own.
+    for (const file of FS.readdir(PYTHON).filter((/** @type {string} */ one) => one.endsWith(".wasm"))) {
+      free(FS.lookupPath(`${PYTHON}/${file}`).node.contents);
+      FS.unlink(`${PYTHON}/${file}`);
+    }
     return Boolean(storage);
   },
 
   /** @param {MessagePort} port @param {string} [failure] Why the networks did not start. */
   connect(port, failure) {
-    const call = failure ? () => Promise.reject(new Error(failure)) : callsTo(port);
-    connected(call);
-    networks = Promise.resolve(call);
+    networks = failure ? () => Promise.reject(new Error(failure)) : callsTo(port);
+    connected(networks);
   },
 
   exchange: (request) => withDatabase(() => pocket.exchange(JSON.stringify(request))),
@@ -111,9 +126,9 @@ answerCalls(self, {
   },
 
   // A look can take longer than a frame lasts. It goes on, and a later frame's answer has its result.
-  async frame(frame, bitmap) {
+  async frame(frame, picture) {
     const sent = JSON.stringify(frame);
-    await Promise.race([pocket.see(sent, new FramePixels(bitmap), asJpeg), pause(FRAME_MS)]);
+    await Promise.race([pocket.see(sent, new Pixels(picture)), pause(FRAME_MS)]);
     return withDatabase(() => pocket.follow(sent));
   },
 

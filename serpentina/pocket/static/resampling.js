@@ -1,11 +1,8 @@
 // Resamples NumPy's RGBA arrays where they lie, for `picture.py`. A pixel is one 32-bit number.
 // Masking spreads two of its channels over 16 bits each, so that one operation serves both.
+// Each `| 0` tells the compiler that a number stays whole, which spares it a check for every pixel.
 
 /** @typedef {{ data: Int32Array, offset: number, shape: number[], strides: number[] }} Pixels */
-
-const EVERY_OTHER = 0x00ff00ff;
-const ONE_IN_EACH = 0x00010001;
-const WHOLE = 256; // Weights are shares of this.
 
 /** @param {"warp" | "halve" | "average"} how @param {any} source @param {any} result @param {number[]} matrix */
 export function resample(how, source, result, ...matrix) {
@@ -16,28 +13,31 @@ export function resample(how, source, result, ...matrix) {
 }
 
 /** Bilinear, repeating the border. @param {Pixels} from @param {Pixels} to @param {number[]} toResult */
-function warp({ data, offset, shape, strides: [stride] }, { data: result, shape: [height, width] }, toResult) {
-  const [a, b, c, d, e, f, g, h, i] = inverted(toResult);
-  const lastY = (shape[0] - 1) << 8;
-  const lastX = (shape[1] - 1) << 8;
-  for (let row = 0, at = 0; row < height; row++) {
-    const startX = b * row + c;
-    const startY = e * row + f;
-    const startDepth = h * row + i;
-    for (let column = 0; column < width; column++) {
-      const scale = WHOLE / (g * column + startDepth);
-      const x = clamped((a * column + startX) * scale, lastX);
-      const y = clamped((d * column + startY) * scale, lastY);
-      const right = x < lastX ? 1 : 0;
-      const upper = (offset + Math.imul(y >> 8, stride) + (x >> 8)) | 0;
-      const lower = y < lastY ? (upper + stride) | 0 : upper;
-      const p = data[upper];
-      const q = data[upper + right];
-      const r = data[lower];
-      const s = data[lower + right];
-      const even = mixed(mixed(p, q, x), mixed(r, s, x), y);
-      result[at++] = even | (mixed(mixed(p >> 8, q >> 8, x), mixed(r >> 8, s >> 8, x), y) << 8);
-    }
+function warp(from, to, toResult) {
+  const [a, b, c, d, e, f, g, h, i] = Float64Array.from(inverted(toResult));
+  for (let row = 0; row < to.shape[0]; row++) warpRow(from, to, row, a, b * row + c, d, e * row + f, g, h * row + i);
+}
+
+/**
+ * Places are in 256ths of a pixel. X, y and depth each change by a step from one column to the next.
+ * @type {(from: Pixels, to: Pixels, row: number, ...stepsAndStarts: number[]) => void}
+ */
+function warpRow({ data, offset, shape, strides }, to, row, stepX, startX, stepY, startY, stepDepth, startDepth) {
+  const [result, width, stride] = [to.data, to.shape[1] | 0, strides[0] | 0];
+  const [lastY, lastX] = [(shape[0] - 1) << 8, (shape[1] - 1) << 8];
+  for (let column = 0, at = Math.imul(row, width); column < width; column++) {
+    const scale = 256 / (stepDepth * column + startDepth);
+    const x = clamped(((stepX * column + startX) * scale + 0.5) | 0, lastX);
+    const y = clamped(((stepY * column + startY) * scale + 0.5) | 0, lastY);
+    const right = x < lastX ? 1 : 0;
+    const upper = (offset + Math.imul(y >> 8, stride) + (x >> 8)) | 0;
+    const lower = y < lastY ? (upper + stride) | 0 : upper;
+    const p = data[upper];
+    const q = data[(upper + right) | 0];
+    const r = data[lower];
+    const s = data[(lower + right) | 0];
+    const greens = mixed(((p >> 8) & 255) | ((r << 8) & 0xff0000), ((q >> 8) & 255) | ((s << 8) & 0xff0000), x);
+    result[at++] = mixed(mixed(p, q, x), mixed(r, s, x), y) | (mixed(greens, greens >> 16, y) << 8);
   }
 }
 
@@ -49,7 +49,9 @@ const inverted = ([a, b, c, d, e, f, g, h, i]) => [
 ];
 
 /** @param {number} place @param {number} last */
-const clamped = (place, last) => (place > 0 ? (place < last ? (place + 0.5) | 0 : last | 0) : 0);
+function clamped(place, last) {
+  return Math.max(0, Math.min(place, last));
+}
 
 /** Of the even channels. @param {number} first @param {number} second @param {number} place Its last byte weighs. */
 function mixed(first, second, place) {
@@ -58,22 +60,24 @@ function mixed(first, second, place) {
 }
 
 /** @param {Pixels} from @param {Pixels} to */
-function halve({ data, offset, strides: [stride] }, { data: result, shape: [height, width] }) {
+function halve({ data, offset, strides }, { data: result, shape }) {
+  const [height, width, stride] = [shape[0] | 0, shape[1] | 0, strides[0] | 0];
   for (let row = 0, at = 0; row < height; row++) {
-    for (let column = 0, upper = offset + 2 * row * stride; column < width; column++, upper += 2) {
+    for (let column = 0, upper = (offset + 2 * row * stride) | 0; column < width; column++, upper = (upper + 2) | 0) {
+      const lower = (upper + stride) | 0;
       const a = data[upper];
-      const b = data[upper + 1];
-      const c = data[upper + stride];
-      const d = data[upper + stride + 1];
-      result[at++] = meanOfFour(a, b, c, d) | (meanOfFour(a >> 8, b >> 8, c >> 8, d >> 8) << 8);
+      const b = data[(upper + 1) | 0];
+      const c = data[lower];
+      const d = data[(lower + 1) | 0];
+      result[at++] = meanOfFour(a, b, c, d, 0xff00ff) | meanOfFour(a, b, c, d, 0xff00);
     }
   }
 }
 
-/** Of the even channels. @param {number} a @param {number} b @param {number} c @param {number} d */
-const meanOfFour = (a, b, c, d) =>
-  (((a & EVERY_OTHER) + (b & EVERY_OTHER) + (c & EVERY_OTHER) + (d & EVERY_OTHER) + 2 * ONE_IN_EACH) >> 2) &
-  EVERY_OTHER;
+/** @param {number} a @param {number} b @param {number} c @param {number} d @param {number} channels A mask. */
+function meanOfFour(a, b, c, d, channels) {
+  return (((a & channels) + (b & channels) + (c & channels) + (d & channels) + (0x020202 & channels)) >> 2) & channels;
+}
 
 /** Each new pixel is the mean of what it covers. @param {Pixels} from @param {Pixels} to */
 function average({ data, offset, shape, strides: [stride] }, { data: result, shape: [height, width] }) {

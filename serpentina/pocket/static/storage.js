@@ -34,10 +34,12 @@ export class Storage {
   withLock(work) {
     return navigator.locks.request(this.name, async () => {
       try {
-        for (const name of NAMES) {
+        const opening = NAMES.map(async (name) => {
           const file = /** @type {any} */ (await this.folder.getFileHandle(name, { create: true }));
           this.#open[name] = await file.createSyncAccessHandle();
-        }
+        });
+        await Promise.allSettled(opening); // Even if one fails, the other has to be closed.
+        await Promise.all(opening);
         return work();
       } finally {
         for (const file of Object.values(this.#open)) file.close();

@@ -6,9 +6,11 @@ const WORTH_SHRINKING = 0.9;
 const JPEG_QUALITY = 0.9;
 
 /** @param {number} width @param {number} height */
-export function newCanvas(width, height) {
+export function newCanvas(width, height, alpha = true) {
   const canvas = new OffscreenCanvas(Math.round(width), Math.round(height));
-  return /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha, willReadFrequently: true })
+  );
 }
 
 /** A browser that resists fingerprinting hands back stripes for whatever was drawn. */
@@ -22,7 +24,7 @@ export function isCanvasFaithful() {
 
 /** @param {CanvasImageSource} source @param {number} width @param {number} height */
 export function encoded(source, width, height, type = "image/jpeg", quality = JPEG_QUALITY) {
-  const pen = newCanvas(width, height);
+  const pen = newCanvas(width, height, type !== "image/jpeg");
   pen.drawImage(source, 0, 0, pen.canvas.width, pen.canvas.height);
   const file = pen.canvas.convertToBlob({ type, quality });
   pen.canvas.width = 0; // Frees its memory now.
