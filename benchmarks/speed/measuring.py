@@ -32,7 +32,7 @@ class Figure(NamedTuple):
 
     @property
     def is_missed(self) -> bool:
-        return self.limit is not None and self.value > self.limit
+        return self.limit is not None and bool(self.value > self.limit)
 
     def __str__(self) -> str:
         def written(number: float | None) -> str:
