@@ -17,12 +17,13 @@ from vision.geometry import Floats, Quad
 from vision.grid import MIN_CARDS, MIN_ROW, Grid, fit_grids
 from vision.inference import Inference
 from vision.letters import ALPHABETS, LETTERS, NUMBERS
-from vision.naming import Name, name_jointly
+from vision.naming import name_jointly
 from vision.networks import Networks, finished
 from vision.picture import Picture
 from vision.search import Search
 
 SURE_FROM = 0.9
+RUNNERS_UP = 4
 
 Corners = tuple[tuple[float, float], ...]
 
@@ -96,9 +97,10 @@ class PhotoAnalysis:
         if not self.evidence:
             return []
         is_clear = np.array([card.clarity >= thresholds.VERY_CLEAR_CARD for card in self.evidence])
-        names = name_jointly(card_chances(self.evidence, alphabets), is_clear)
-        by_index = card_chances(self.evidence, alphabets, by_figures=False)
-        return list(map(self._seen, names, range(len(names)), by_index))
+        names, chances = name_jointly(card_chances(self.evidence, alphabets), is_clear)
+        # A figure, or a rival's taking a name, can at most halve the chance of that name.
+        least = card_chances(self.evidence, alphabets, by_figures=False) / 2
+        return list(map(self._seen, range(len(names)), names, chances, least))
 
     def reading(self, alphabets: Collection[str] = ALPHABETS) -> Reading:
         if refusal := self.refusal:
@@ -112,17 +114,20 @@ class PhotoAnalysis:
     def in_file(self, quad: Quad) -> Corners:
         return tuple((x, y) for x, y in (quad * self.scale).tolist())
 
-    def _seen(self, name: Name, at: int, by_index: Floats) -> SeenCard:
+    def _seen(self, at: int, name: int, chances: Floats, least: Floats) -> SeenCard:
         card = self.evidence[at]
         letter = card.glyph if card.glyph in LETTERS and card.clarity >= SURE_FROM else None
         odds = thresholds.CELL_ODDS if any(at in grid.members for grid in self.grids) else 1
         is_card = odds * card.is_card / (odds * card.is_card + 1 - card.is_card)
-        # A figure, or a rival's taking another name, can at most halve the doubt about an index.
-        limit = float(1 + by_index[DECK.index(name.card)]) / 2
+        confidence = float(min(chances[name], 1 / 2 + least[name]))
         if card.glyph in NUMBERS:  # It gains nothing when the alphabet rules out a similar letter.
-            limit = min(limit, float(card.index.max()))
-        confidence = min(name.confidence, limit) * is_card
-        return SeenCard(name.card, confidence, name.runners_up, self.in_file(card.quad), letter)
+            confidence = min(confidence, float(card.index[:, : len(NUMBERS)].sum()))
+        rivals = np.maximum(chances, least)
+        others = [other for other in np.argsort(-rivals) if other != name][:RUNNERS_UP]
+        runners_up = tuple((DECK[other], float(rivals[other])) for other in others)
+        return SeenCard(
+            DECK[name], confidence * is_card, runners_up, self.in_file(card.quad), letter
+        )
 
 
 async def analyse_photo(

@@ -2,6 +2,7 @@ import pytest
 
 from scoring import Rank
 from tests.analyses import evidence_of
+from vision.doubt import other_ranks
 from vision.letters import ALPHABETS, LETTERED_RANKS, LETTERS, remembered_alphabets
 from vision.reading import PhotoAnalysis
 
@@ -85,6 +86,16 @@ def test_an_unclear_card_does_not_drag_down_a_clear_one(rival):
 
 def test_a_name_won_only_because_a_neighbour_took_the_likelier_one_is_unsure():
     assert named([evidence_of("5H"), evidence_of("5H", rival="5D")]) == "5H 5D?"
+
+
+@pytest.mark.parametrize(
+    ("taken", "rival", "ranks"),
+    [("5H", "5D", ()), ("AS", "AC", ()), ("8H", "6H", (Rank.EIGHT,)), ("KS", "QS", (Rank.KING,))],
+)
+def test_the_doubt_about_such_a_name_is_the_likelier_one_and_no_other(taken, rival, ranks):
+    evidence = [evidence_of(taken), evidence_of(taken, rival=rival), evidence_of("JD")]
+    _, seen, _ = PhotoAnalysis(evidence, [], 1).cards()
+    assert (seen.unsure, str(seen.runners_up[0][0]), other_ranks(seen)) == (True, taken, ranks)
 
 
 def test_the_index_has_the_last_word_over_a_picture():
