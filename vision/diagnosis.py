@@ -37,11 +37,11 @@ def find_fault(
     faults = {
         LayoutProblem.TOO_DARK: np.median(paper) < thresholds.MIN_PAPER_LEVEL,
         LayoutProblem.TOO_FAR: np.median(sides) < thresholds.MIN_CARD_PIXELS,
-        LayoutProblem.TOO_BRIGHT: np.median(ink) > thresholds.MAX_INK_LEVEL,
         LayoutProblem.BLURRED: np.median(sharpness) < thresholds.MIN_SHARPNESS,
+        LayoutProblem.TOO_BRIGHT: np.median(ink) > thresholds.MAX_INK_LEVEL,
         LayoutProblem.FOREIGN_SUITS: is_deck and _has_other_inks(faces),
         LayoutProblem.UNKNOWN_DESIGN: is_deck,
-        LayoutProblem.NO_CARDS: not cards,
+        LayoutProblem.NO_CARDS: all(card.clarity < 1 / 2 for card in cards),
         **_cut_off(photo, [*pale, *(card.quad for card in unread)]),
     }
     return next(filter(faults.get, faults), None)
@@ -57,8 +57,9 @@ def _has_other_inks(faces: Floats) -> bool:
     """French pips are red or black, and both inks have as much green as blue."""
     paper = np.percentile(faces, 90, axis=(1, 2), keepdims=True)
     _, green, blue = np.moveaxis(faces / (paper + 1), 3, 0)
-    tints = np.percentile(np.abs(green - blue), 97, axis=(1, 2))
-    return bool(np.median(tints) > thresholds.MAX_INK_TINT)
+    tints = np.percentile(np.abs(green - blue), 98.5, axis=(1, 2))
+    # Below the median, since half the cards may be courts, which have many inks in any deck.
+    return bool(np.percentile(tints, 40) > thresholds.MAX_INK_TINT)
 
 
 def _cut_off(photo: Picture, quads: list[Quad]) -> dict[LayoutProblem, bool]:

@@ -50,9 +50,9 @@ class Search:
         return self._with_those_apart(self.cards, likely)[len(self.cards) :]
 
     async def find_cards(self) -> None:
-        await self._look_in(await self._inference.detect(SIDE))
-        if not self.cards:
-            await self._look_in(await self._inference.detect(MAX_SIDE))
+        for side in (SIDE, MAX_SIDE, SIDE // 2):  # For usual cards, tiny ones, and a close-up.
+            if not self.cards:
+                await self._look_in(await self._inference.detect(side))
         to_detector = SIDE / self._inference.outline.max()
         sides = [np.linalg.norm(axes(quad), axis=1).min() * to_detector for quad in self.quads]
         if min(sides, default=np.inf) < thresholds.SMALL_CARD:

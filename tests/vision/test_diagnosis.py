@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.pictures import example, outline, repainted, with_copy, without
 from vision import NoTableError, read_cards, read_table
+from vision.diagnosis import _has_other_inks
 
 
 def cause(photo):
@@ -19,6 +20,10 @@ def cause(photo):
     ("code", "spoil"),
     [
         ("blurred", lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 14)),
+        (
+            "blurred",
+            lambda pixels: cv2.convertScaleAbs(cv2.GaussianBlur(pixels, (0, 0), 14), beta=70),
+        ),
         ("too_bright", lambda pixels: cv2.convertScaleAbs(cv2.blur(pixels, (5, 5)), beta=205)),
         ("too_dark", lambda pixels: pixels // 128),
         ("too_far", lambda pixels: cv2.resize(pixels, None, fx=0.07, fy=0.07)),
@@ -63,3 +68,13 @@ def test_the_deck_is_blamed_when_its_cards_are_seen_clearly(ink, code):
 def test_a_card_that_lies_there_twice_is_named():
     error = cause(with_copy(2, onto=9))
     assert (error.code, error.facts) == ("card_twice", {"card": "2♣"})
+
+
+@pytest.mark.parametrize(
+    ("greens", "is_foreign"), [([2] * 12, True), ([40] * 6 + [0] * 6, False), ([2], True)]
+)
+def test_a_little_green_on_most_cards_is_foreign_but_not_much_on_half(greens, is_foreign):
+    faces = np.full((len(greens), 100, 10, 3), 255.0)
+    for face, rows in zip(faces, greens, strict=True):
+        face[:rows] = 0, 160, 0
+    assert _has_other_inks(faces) == is_foreign

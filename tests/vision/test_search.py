@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.analyses import evidence_of
-from vision.detector import Box
+from vision.detector import SIDE, Box
 from vision.geometry import rectangle
 from vision.inference import Inference
 from vision.networks import finished
@@ -69,3 +69,14 @@ def test_an_illegible_card_is_taken_only_in_an_empty_cell(is_card, count, search
     cards = [(0.9, evidence_of("5H", quad=quad)) for quad in places[:3] + places[4:]]
     stray = (0.9, illegible(at(300, 400), is_card))
     assert len(searched(*cards, stray, in_gaps=illegible(at(0), is_card)).cards) == count
+
+
+@pytest.mark.parametrize("side", [SIDE // 2, SIDE, 2 * SIDE])
+def test_a_card_is_found_at_whichever_size_the_detector_sees_it(side, monkeypatch):
+    card = evidence_of("5H", quad=at(300))
+    detect = AsyncMock(side_effect=lambda tried: [Box(card.quad, 0.9)] * (tried == side))
+    monkeypatch.setattr(Inference, "detect", detect)
+    monkeypatch.setattr(Recogniser, "evidence", AsyncMock(side_effect=lambda b: [card] * len(b)))
+    search = Search(Inference(PHOTO, networks=None))
+    finished(search.find_cards())
+    assert search.cards == [card]
