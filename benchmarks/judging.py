@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from benchmarks.readers import Reader
 from scoring import Card, Table, score
 from scoring.errors import InputError, Problem
-from scoring.table import COLUMNS
+from scoring.table import COLUMNS, SIZE
 from vision.photo import Source
 from vision.reading import SURE_FROM, Reading, SeenCard
 
@@ -130,10 +130,8 @@ def judge_table(
 def _has_wrong_total(reading: Reading, expected: Cards) -> bool:
     if reading.table is None:
         return False
-    return (
-        None in expected
-        or score(reading.table).total != score(Table(tuple(filter(None, expected)))).total
-    )
+    cards = tuple(filter(None, expected))
+    return len(set(cards)) < SIZE or score(reading.table).total != score(Table(cards)).total
 
 
 def _written(cards: Sequence[Card | None]) -> str:

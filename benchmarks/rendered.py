@@ -69,7 +69,7 @@ class Table:
         setting = self._setting([cards[at] for at in laid], [places[at] for at in laid], rng)
         if self.cause is LayoutProblem.CARD_TWICE:
             first, second = rng.sample(range(SIZE), 2)
-            setting.cards[second], cards[second] = cards[first], OtherFace.BACK
+            setting.cards[second] = cards[second] = cards[first]
         scene = render(setting, load_art(held_out=True), rng)
         picture = scene.picture
         if self.cause is LayoutProblem.CUT_OFF_LEFT:
