@@ -105,6 +105,7 @@ class DeviceState:
     match: str | None = None  # The one that this device is at.
     viewed: str | None = None  # The one whose score sheet or deal it looks at.
     deal: str | None = None
+    after_deal: Page = "sheet"  # Where closing that deal leads.
     player: str | None = None
     opponent: str | None = None  # With one, the player's page is the pair's.
     period: Period | None = None  # Of the standings.

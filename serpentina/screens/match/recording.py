@@ -61,7 +61,7 @@ def replace_deal(device: Device) -> None:
     draft, match = device.draft, device.target
     if draft.deal.is_recordable and (number := match.number_of(draft.deal.id)):
         device.save(match.with_deal_replaced(number, draft.deal), "corrected", number=number)
-        device.state.page = "sheet" if draft.is_correction else "play"
+        device.state.page = device.state.after_deal if draft.is_correction else "play"
         device.state.dialog = None
 
 
@@ -90,7 +90,7 @@ def discard(device: Device) -> None:
         return
     if drafts.load(device.connection, draft.id):
         opening.discard(device, draft, "discarded")
-    device.state.page = "sheet" if draft.is_correction else "play"
+    device.state.page = device.state.after_deal if draft.is_correction else "play"
 
 
 @action(Target.NOTHING)
@@ -98,5 +98,6 @@ def open_deal(device: Device, match: str, deal: str, cell: Place | None = None) 
     if not device.require(match).find(deal):
         raise InputError(ScreenProblem.MATCH_CHANGED)
     state = device.state
+    state.after_deal = "play" if state.page == "play" else "sheet"
     state.page, state.viewed, state.deal, state.editor = "deal", match, deal, Editor()
     device.editor_of(device.draft).select(cell)

@@ -76,7 +76,9 @@ def back(device: Device) -> None:
         go(device, "rules")
     elif state.page == "first_cards":
         state.page = "review"
-    elif state.page == "deal" or (state.page == "review" and state.viewed):
+    elif state.page == "deal":
+        state.page = state.after_deal
+    elif state.page == "review" and state.viewed:
         state.page = "sheet"
     elif state.page == "phone":
         state.page = "settings"

@@ -208,6 +208,14 @@ def test_a_recorded_card_is_corrected_from_the_board(phone, lens):
     assert "Another table" not in phone.tap("Play").text
 
 
+@pytest.mark.parametrize("way_out", ["replace_deal", "discard", "back"])
+def test_a_correction_leads_back_to_where_it_began(phone, lens, way_out):
+    lens.sees_deal(EXAMPLE, BOTTOM).tap("eight of spades").do("press", rank="9").do("back")
+    assert phone.do(way_out).state.page == "play"
+    phone.tap("Score").open_deal(1).choose(0, "AH")
+    assert phone.do(way_out).state.page == "sheet"
+
+
 def lying(table):
     return Scene(tuple(analysis_of(table, {}).cards()))
 
