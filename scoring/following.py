@@ -9,9 +9,8 @@ from scoring.layout import Layout
 from scoring.shapes import Runs
 from scoring.table import CELLS, SIZE, Cell, Table
 
-# Seconds to wait for a better view of a card that could change the score. One that cannot be read
-# at all most likely has a hand on it.
-PATIENCE, PATIENCE_IF_ILLEGIBLE = 0.7, 15
+# Seconds to wait for a better view of a card that could change the score.
+PATIENCE, PATIENCE_IF_COVERED = 0.7, 15
 SAME_DEAL = 9  # Two deals share so many cards once in 100,000 times.
 MAX_STRAYS = 2  # Among more face-up cards, two rows are a deal only if they were seen played.
 
@@ -47,7 +46,7 @@ class Follower:
         """The deal, the first time that it is sure, or that waiting would not help."""
         if not self.deal or not self._is_waiting:
             return None
-        patience = PATIENCE_IF_ILLEGIBLE if self._layout.has_illegible else PATIENCE
+        patience = PATIENCE_IF_COVERED if self._layout.has_covered else PATIENCE
         is_ripe = self._layout.table and (not self.deal.doubts or time - self.deal.at >= patience)
         if not (is_ripe or self._is_swept or is_last_chance):
             return None

@@ -25,7 +25,7 @@ class Layout:
     opposite: Neighbours = field(default_factory=dict)  # End to end, as a lead and its answer.
     table: Table | None = None  # If twelve that are all in sight make two rows of six.
     other_ranks: Mapping[Card, Sequence[Rank]] = field(default_factory=dict)  # Of unsure cards.
-    has_illegible: bool = False  # Whether a name in the table is more likely wrong than right.
+    has_covered: bool = False  # Whether a card of the table seems to have a hand on it.
 
     @property
     def present(self) -> set[Card]:

@@ -9,7 +9,9 @@ from scoring.cards import Card
 from scoring.layout import Layout, Neighbours
 from scoring.table import SIZE, Cell, Table
 from scoring.weighing import Chances, weighed
+from vision import thresholds
 from vision.doubt import MIN_RIVAL_CHANCE, other_ranks
+from vision.evidence import CardEvidence
 from vision.geometry import Floats, Quad
 from vision.grid import Grid, fit_grids
 from vision.reading import PhotoAnalysis, SeenCard
@@ -92,8 +94,13 @@ def layout_of(names: Names, cells: list[Track], time: float) -> Layout:
         opposite=_neighbours(list(lying), along, across),
         table=Table(cards) if is_finished else None,
         other_ranks={names[track].card: other_ranks(names[track]) for track in cells},
-        has_illegible=any(track.evidence.clarity < MIN_LEGIBLE for track in cells),
+        has_covered=any(_may_be_covered(track.evidence) for track in cells),
     )
+
+
+def _may_be_covered(card: CardEvidence) -> bool:
+    """Unlike one that is merely small or blurred, it is not even sure to be a card."""
+    return card.clarity < MIN_LEGIBLE and card.is_card < thresholds.CLEAR_CARD
 
 
 def _neighbours(cards: list[Card], steps: Floats, sways: Floats) -> Neighbours:

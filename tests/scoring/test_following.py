@@ -6,7 +6,7 @@ import pytest
 
 from scoring import Rank, Runs, parse_card, parse_cards, parse_table
 from scoring.cards import DECK
-from scoring.following import PATIENCE, PATIENCE_IF_ILLEGIBLE, Follower
+from scoring.following import PATIENCE, PATIENCE_IF_COVERED, Follower
 from scoring.layout import Layout
 from scoring.play import CORNERS, snake
 from scoring.table import CELLS, Table
@@ -135,10 +135,10 @@ def test_only_a_doubt_that_could_change_the_score_is_waited_for_and_reported():
     assert decisions(first, (13 + PATIENCE / 2, layout(laid())))[0].doubts == ()
 
 
-def test_an_illegible_card_is_waited_for_longer():
-    first = 13, doubting("8D", Rank.NINE, has_illegible=True)
+def test_a_covered_card_is_waited_for_longer():
+    first = 13, doubting("8D", Rank.NINE, has_covered=True)
     assert decisions(first, (18, None)) == []
-    assert decisions(first, (13 + PATIENCE_IF_ILLEGIBLE, None))[0].doubts == ((0, 4),)
+    assert decisions(first, (13 + PATIENCE_IF_COVERED, None))[0].doubts == ((0, 4),)
 
 
 def test_a_table_in_doubt_is_kept_if_it_is_swept_up_or_the_film_ends():
