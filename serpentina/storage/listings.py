@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime
+from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -88,15 +89,18 @@ def duplicate_of(connection: Connection, deal: Deal, match_id: str | None) -> Du
 
 
 def _select(connection: Connection, clause: str, limit: int, *values: object) -> list[Summary]:
-    found, spelled = [], players.spellings(connection)
+    found, spelled = [], cache(partial(players.spelling, connection))
     for id, started, first, second, runs, written, status, has_conflict in connection.execute(
         f"""SELECT id, started, first_key, second_key, runs, points, status, has_conflict
         FROM matches WHERE {clause} LIMIT {limit:d}""",
         values,
     ):
-        with suppress(ValueError, TypeError, KeyError):  # A damaged row must not hide the others.
+        with suppress(ValueError, TypeError):  # A damaged row must not hide the others.
             stood = standing(points := list(map(int, written.split())))
-            moment, names = datetime.fromisoformat(started), (spelled[first], spelled[second])
+            moment, names = (
+                datetime.fromisoformat(started),
+                (spelled(first) or first, spelled(second) or second),
+            )
             counted = points[: stood.played]
             found.append(
                 Summary(id, moment, names, Runs(runs), counted, stood, status, bool(has_conflict))

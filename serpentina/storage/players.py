@@ -8,26 +8,26 @@ from serpentina.storage.caching import cached
 from serpentina.storage.errors import MatchProblem
 from serpentina.storage.names import checked_names, loose_key, player_key
 
+_NAMES = """SELECT first_key AS key, first_name AS name, started FROM matches
+    UNION ALL SELECT second_key, second_name, started FROM matches"""
 
-@cached
-def spellings(connection: Connection) -> dict[str, str]:
-    """Each player's name as their latest match has it, by its key. The last to play comes first."""
-    found: dict[str, str] = {}
-    for key, name, _ in connection.execute(
-        """SELECT first_key, first_name, max(started) AS played FROM matches GROUP BY first_key
-        UNION ALL SELECT second_key, second_name, max(started) FROM matches GROUP BY second_key
-        ORDER BY played DESC"""
-    ):
-        found.setdefault(key, name)
-    return found
+
+def spelling(connection: Connection, key: str) -> str | None:
+    """The player's name as their latest match has it."""
+    query = f"SELECT name, started FROM ({_NAMES}) WHERE key = ? ORDER BY started DESC LIMIT 1"
+    row = connection.execute(query, (key,)).fetchone()
+    return row["name"] if row else None
 
 
 def known_as(connection: Connection, name: str) -> str | None:
-    return spellings(connection).get(player_key(name))
+    return spelling(connection, player_key(name))
 
 
+@cached
 def latest(connection: Connection, limit: int | None = None) -> list[str]:
-    return list(spellings(connection).values())[:limit]
+    """The last to play comes first."""
+    query = f"SELECT name, max(started) AS played FROM ({_NAMES}) GROUP BY key ORDER BY played DESC"
+    return [row["name"] for row in connection.execute(query)][:limit]
 
 
 def meant_by(connection: Connection, typed: str) -> str | None:
