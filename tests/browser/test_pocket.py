@@ -42,6 +42,17 @@ WATCH_WRITES = """() => {
         return write.call(this, bytes, where);
     };
 }"""
+# Notes each change that is made to one file while the other is not flushed.
+WATCH_FLUSHES = """() => {
+    const files = FileSystemSyncAccessHandle.prototype, { write, truncate, flush } = files;
+    Object.assign(self, { unflushed: new Set(), changed: new Set(), tooEarly: 0 });
+    for (const change of [write, truncate]) files[change.name] = function (...given) {
+        self.changed.add(this);
+        self.tooEarly += self.unflushed.add(this).size > 1;
+        return change.apply(this, given);
+    };
+    files.flush = function () { self.unflushed.delete(this); flush.call(this); };
+}"""
 COUNT_DECODING = """() => {
     const decode = createImageBitmap;
     self.decoded = 0;
@@ -147,6 +158,13 @@ def test_a_tab_closed_in_the_middle_of_a_write_loses_nothing(launch, site):
         ana = started(new_tab(context, site))
         ana.sees_totals(5, 14)
         ana.sees("Deal 3 of 8")
+
+
+def test_the_journal_and_the_database_reach_the_disk_in_turn(ana):
+    in_python(ana, WATCH_FLUSHES)
+    ana.start_match()
+    assert in_python(ana, "self.changed.size") >= 2
+    assert in_python(ana, "[self.tooEarly, self.unflushed.size]") == [0, 0]
 
 
 def test_a_full_storage_says_so_and_a_deal_is_written_without_the_earlier_photos(ana, site):

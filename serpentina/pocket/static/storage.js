@@ -11,6 +11,7 @@ const [FOLDER_MODE, FILE_MODE] = [0o40777, 0o100666];
 export class Storage {
   /** Open only while the lock is held: access handles are exclusive. @type {Record<string, any>} */
   #open = {};
+  #unflushed = "";
 
   /** Nothing, where the browser refuses its storage. @param {string} name */
   static async find(name) {
@@ -63,15 +64,22 @@ export class Storage {
     };
     /** @param {any} node */
     const sizeOf = (node) => (FS.isFile(node.mode) ? withFile(node, (file) => file.getSize()) : 0);
-    /** @param {"read" | "write"} move @returns {(stream: any, ...where: any[]) => number} */
-    const moving = (move) => (stream, heap, offset, length, at) =>
-      withFile(stream.node, (file) => file[move](heap.subarray(offset, offset + length), { at }));
+    /**
+     * Emscripten drops SQLite's `fdatasync`. A power cut is still safe if each file is flushed before the other changes.
+     * @template Result @param {{ name: string }} node @param {(file: any) => Result} change
+     */
+    const changing = (node, change) => {
+      if (this.#unflushed && this.#unflushed !== node.name) withFile({ name: this.#unflushed }, (file) => file.flush());
+      this.#unflushed = node.name;
+      return withFile(node, change);
+    };
     /** @type {Record<string, (...given: any[]) => unknown>} */
     const stream_ops = {
-      read: moving("read"),
-      write: moving("write"),
+      read: ({ node }, heap, offset, length, at) =>
+        withFile(node, (file) => file.read(heap.subarray(offset, offset + length), { at })),
+      write: ({ node }, heap, offset, length, at) =>
+        changing(node, (file) => file.write(heap.subarray(offset, offset + length), { at })),
       llseek: (stream, offset, whence) => offset + [0, stream.position, sizeOf(stream.node)][whence],
-      fsync: ({ node }) => (FS.isFile(node.mode) && withFile(node, (file) => file.flush())) || 0,
     };
     /** @type {Record<string, (...given: any[]) => unknown>} */
     const node_ops = {
@@ -79,15 +87,16 @@ export class Storage {
         const [size, time] = [sizeOf(node), new Date(0)];
         return { dev: 2, ino: node.id, mode: node.mode, nlink: 1, size, atime: time, mtime: time, ctime: time };
       },
-      setattr: (node, { size }) => size === undefined || withFile(node, (file) => file.truncate(size)),
+      setattr: (node, { size }) => size === undefined || changing(node, (file) => file.truncate(size)),
       lookup(parent, name) {
         if (!NAMES.includes(name)) throw new FS.ErrnoError(NO_ENTRY);
         return newNode(parent, name, FILE_MODE);
       },
       unlink: (_, name) =>
-        withFile({ name }, (file) => {
+        changing({ name }, (file) => {
           file.truncate(0);
           file.flush();
+          this.#unflushed = "";
         }),
     };
     /** @param {any} parent @param {string} name @param {number} mode */
