@@ -1,7 +1,7 @@
 // Decodes a photo with the browser's codecs, for `photos.py`.
 
-import { isCanvasFaithful } from "../../screens/static/scripts/pictures.js";
-import { HAS_FRAMES, Pixels } from "./pixels.js";
+import { HAS_FRAMES, isCanvasFaithful } from "../../screens/static/scripts/pictures.js";
+import { Pixels } from "./pixels.js";
 
 export class Photo {
   /** @param {Blob} file @param {{ width: number, height: number }} size Upright. Zero, if it is no picture. */

@@ -1,10 +1,7 @@
 // Pixels on their way from the browser's pictures to NumPy, and back as a JPEG. `picture.py` is the other side.
 
 import { free } from "../../screens/static/scripts/memory.js";
-import { encoded, newCanvas } from "../../screens/static/scripts/pictures.js";
-
-/** Only a `VideoFrame` that knows of rotation is sure to be upright. Such a one can be copied as RGBA, too. */
-export const HAS_FRAMES = "rotation" in (self.VideoFrame?.prototype ?? {});
+import { canBeCopied, encoded, newCanvas } from "../../screens/static/scripts/pictures.js";
 
 export class Pixels {
   /** @param {ImageBitmap | VideoFrame} picture @param {number} [width] @param {number} [height] To scale it to. */
@@ -18,10 +15,8 @@ export class Pixels {
   /** Once, since it closes the picture. @param {any} pixels A NumPy array to fill with RGBA. */
   async moveTo(pixels) {
     const { picture, width, height } = this;
-    const { rotation, flip, visibleRect } = /** @type {any} */ (picture);
-    const isAsWanted = rotation === 0 && !flip && visibleRect.width === width && visibleRect.height === height;
     try {
-      if (isAsWanted && (await copy(/** @type {VideoFrame} */ (picture), pixels))) return;
+      if (canBeCopied(picture, width, height) && (await copy(/** @type {VideoFrame} */ (picture), pixels))) return;
       // Chromium would cache a decoded frame that is drawn, but not its bitmap.
       this.#draw(picture instanceof ImageBitmap ? picture : await createImageBitmap(picture), pixels);
     } finally {

@@ -1,7 +1,7 @@
 // The `Host` that sends the screens' taps and uploads to the Python worker instead of a server.
 
 import { pause } from "../../screens/static/scripts/host.js";
-import { HAS_FRAMES } from "./pixels.js";
+import { HAS_FRAMES } from "../../screens/static/scripts/pictures.js";
 
 /** @import { Exchange, Frame, Host, Message, Screen } from "../../screens/static/scripts/host.js" */
 

@@ -1,7 +1,7 @@
 // Implements the screens' `Host` interface over HTTP.
 
 import { HostError } from "../../screens/static/scripts/host.js";
-import { encoded } from "../../screens/static/scripts/pictures.js";
+import { frameAsJpeg } from "../../screens/static/scripts/pictures.js";
 
 const FRAME_QUALITY = 0.85;
 const UPLOAD_ROUTES = { photo: "api/photo", backup: "api/restore" };
@@ -34,7 +34,7 @@ export const server = {
   },
 
   async see(frame, video, signal) {
-    const body = await encoded(video, video.videoWidth, video.videoHeight, "image/jpeg", FRAME_QUALITY);
+    const body = await frameAsJpeg(video, FRAME_QUALITY);
     const headers = { "X-Frame": encodeURIComponent(JSON.stringify(frame)) };
     return request("api/frame", { method: "POST", headers, body, signal });
   },
