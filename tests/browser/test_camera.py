@@ -90,7 +90,6 @@ def test_watching_goes_on_after_a_reload_a_call_and_a_restart_of_the_server(join
     ana.tap(ana[".followed [data-card='8S']"])
     ana.pick("9", "C")
     ana.tap("Save as 12")
-    ana.tap(ana["nav [data-page=play]"])
     expect(ana[".scored-now"]).to_have_text("+12Ana")
     ana.sees_totals(12, 0)
     assert running(ana) == ["environment"]

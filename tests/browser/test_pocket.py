@@ -160,7 +160,7 @@ def test_a_tab_closed_in_the_middle_of_a_write_loses_nothing(launch, site):
         ana.sees("Deal 3 of 8")
 
 
-def test_the_journal_and_the_database_reach_the_disk_in_turn(ana):
+def test_the_journal_and_the_database_reach_the_disk_in_turn(ana, site):
     in_python(ana, WATCH_FLUSHES)
     ana.start_match()
     assert in_python(ana, "self.changed.size") >= 2
