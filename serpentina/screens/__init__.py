@@ -53,7 +53,8 @@ class Screens:
         else:
             if route := exchange.route:  # The search stores its move in the game on screen.
                 self.tap(device, route.message, route.fields)
-            continue_search(self._database, device, screen.search)
+            if not continue_search(self._database, device, screen.search):
+                return screen
         return draw(self._database, device, context, exchange.route)
 
     def tap(self, device: str, message: Message, fields: Mapping[str, object]) -> None:

@@ -63,15 +63,16 @@ def pending_search(state: DeviceState) -> SearchRequest | None:
     return SearchRequest(Purpose.MOVE, known, game.runs, strength, seed)
 
 
-def continue_search(database: Database, device: str, request: SearchRequest) -> None:
-    """Runs one slice. If that ends the search and the game still needs it, stores the result."""
+def continue_search(database: Database, device: str, request: SearchRequest) -> bool:
+    """Whether this slice has ended the search. Its result is stored if the game still needs it."""
     if not (choices := _choices(request).run_slice()):
-        return
+        return False
     with database.write_transaction() as connection:
         state = devices.load(connection, device)
         if state.game and pending_search(state) == request:
             _apply(state.game, request.purpose, choices)
             devices.save(connection, device, state)
+    return True
 
 
 def _apply(game: Practice, purpose: Purpose, choices: list[Choice]) -> None:

@@ -8,7 +8,7 @@ import { OWN_NAME, withStorage } from "./local-storage.js";
 /** @import { Host, Screen, Tap } from "./host.js" */
 
 const RETRY_MS = 1000;
-const PACE_MS = 350; // Before each card that the app plays, so that the player can follow.
+const PACE_MS = 350; // At least, before each card that the app plays, so that the player can follow.
 const OFFLINE_AFTER_MS = 2000;
 const FIRST_TIMEOUT_MS = 4000;
 const LONGEST_TIMEOUT_MS = 16000;
@@ -25,7 +25,8 @@ export class Outbox {
   #route = null;
   #navigations = 0; // Whose screens have yet to arrive.
   #shown = "";
-  #pauseMs = 0;
+  #isSearching = false;
+  #changedAt = 0;
   #lastSent = 0;
   #wake = () => {};
   #abandonPoll = () => {};
@@ -141,6 +142,7 @@ export class Outbox {
     try {
       const screen = await ask(batch.map(({ tap }) => tap));
       this.#forget(batch);
+      if (this.#isSearching && screen.html !== null && !batch.length && !answered) await this.#keepPace(signal);
       this.#show(screen);
     } catch (error) {
       const { kind } = HostError.of(error);
@@ -156,8 +158,17 @@ export class Outbox {
   /** @param {Screen} screen */
   #show(screen) {
     this.#shown = screen.digest;
-    this.#pauseMs = !screen.isSearching ? this.host.pollMs : screen.html === null ? 0 : PACE_MS;
+    this.#isSearching = screen.isSearching;
+    if (screen.html !== null) this.#changedAt = performance.now();
     this.onScreen(screen);
+  }
+
+  /** @param {AbortSignal} signal */
+  #keepPace(signal) {
+    return new Promise((resolve, reject) => {
+      setTimeout(resolve, this.#changedAt + PACE_MS - performance.now());
+      signal.addEventListener("abort", reject);
+    });
   }
 
   /** @param {{ key: string, tap: Tap }[]} batch */
@@ -177,7 +188,7 @@ export class Outbox {
   #pause() {
     return new Promise((resolve) => {
       this.#wake = resolve;
-      setTimeout(resolve, this.error ? RETRY_MS : this.#pauseMs);
+      setTimeout(resolve, this.error ? RETRY_MS : this.#isSearching ? 0 : this.host.pollMs);
     });
   }
 }
