@@ -76,11 +76,11 @@ class PhotoAnalysis:
     @property
     def refusal(self) -> NoTableError | None:
         """Why there is not exactly one table."""
-        names = [seen.card for seen in self.cards()]
+        names = self._names(ALPHABETS)[0].tolist() if self.evidence else []
         members = self.grids[0].members if len(self.grids) == 1 else range(len(names))
         copies = Counter(names[member] for member in members if member is not None)
         if twins := [card for card in copies if copies[card] > 1]:
-            return NoTableError(LayoutProblem.CARD_TWICE, card=twins[0].pretty)
+            return NoTableError(LayoutProblem.CARD_TWICE, card=DECK[twins[0]].pretty)
         if len(self.grids) == 1:
             return None
         tables = {frozenset(grid.members) for grid in self.grids}
@@ -96,8 +96,7 @@ class PhotoAnalysis:
         """`alphabets` are those that earlier tables of the same deck left possible."""
         if not self.evidence:
             return []
-        is_clear = np.array([card.clarity >= thresholds.VERY_CLEAR_CARD for card in self.evidence])
-        names, chances = name_jointly(card_chances(self.evidence, alphabets), is_clear)
+        names, chances = self._names(alphabets)
         # A figure, or a rival's taking a name, can at most halve the chance of that name.
         least = card_chances(self.evidence, alphabets, by_figures=False) / 2
         return list(map(self._seen, range(len(names)), names, chances, least))
@@ -113,6 +112,10 @@ class PhotoAnalysis:
 
     def in_file(self, quad: Quad) -> Corners:
         return tuple((x, y) for x, y in (quad * self.scale).tolist())
+
+    def _names(self, alphabets: Collection[str]) -> tuple[Floats, Floats]:
+        is_clear = np.array([card.clarity >= thresholds.VERY_CLEAR_CARD for card in self.evidence])
+        return name_jointly(card_chances(self.evidence, alphabets), is_clear)
 
     def _seen(self, at: int, name: int, chances: Floats, least: Floats) -> SeenCard:
         card = self.evidence[at]

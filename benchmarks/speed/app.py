@@ -12,14 +12,16 @@ from tests.harness import Server, first_load_bytes, open_app, start_browser
 from vision import read_table
 
 ROUNDS, AFTER_A_DOUBLE_TAP_MS = 15, 420
-# Runs in the page, from the player's own event to the frame that shows the total.
+# Runs in the page, from the player's own event to the frame that shows the total. It asks for no
+# frame before that, since drawing them would take processor time from what it measures.
 STOPWATCH = """([event, total]) => {
     const { root } = window.serpentina;
     window.waited = new Promise((resolve) => root.addEventListener(event, ({ timeStamp }) => {
-        const shown = () => root.querySelector(".total")?.textContent;
-        const check = () => shown() === total && !root.dataset.busy
-            ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check);
-        requestAnimationFrame(check);
+        new MutationObserver((_, observer) => {
+            if (root.querySelector(".total")?.textContent !== total || root.dataset.busy) return;
+            observer.disconnect();
+            requestAnimationFrame(() => resolve(performance.now() - timeStamp));
+        }).observe(root, { attributes: true, characterData: true, childList: true, subtree: true });
     }, { once: true, capture: true }));
 }"""
 
