@@ -1,9 +1,10 @@
 """Weighs what the unsure cards of a table may be, by what is known of the deal."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import product
+from itertools import compress, product
 from math import prod
+from operator import getitem
+from statistics import fmean
 
 from scoring.cards import Card
 from scoring.doubt import MAX_TABLES
@@ -24,20 +25,29 @@ def weighed(cells: Sequence[Chances], start: Cell | None, shown: Collection[Card
     """
     if prod(map(len, cells)) > MAX_TABLES:
         return list(cells)
-    weights: list[dict[Card, float]] = [defaultdict(float) for _ in cells]
-    for cards in product(*cells):
-        if len(set(cards)) == SIZE:
-            weight = prod(cell[card] for cell, card in zip(cells, cards, strict=True))
-            weight *= SHOWN_ODDS ** sum(card in shown for card in cards)
-            weight *= _chance_of_answers(Position.of_table(Table(cards), start)) if start else 1
-            for cell_weights, card in zip(weights, cards, strict=True):
-                cell_weights[card] += weight
-    if not (total := sum(weights[0].values())):
+    tables = [cards for cards in product(*cells) if len(set(cards)) == SIZE]
+    if not tables:
         return list(cells)
+    priors = [prod(map(getitem, cells, cards)) for cards in tables]
+    fits = [_likelihood(Table(cards), start, shown) for cards in tables]
     return [
-        {card: new[card] / total * sum(old.values()) for card in old}
-        for old, new in zip(cells, weights, strict=True)
+        _updated(cell, [cards[at] for cards in tables], priors, fits)
+        for at, cell in enumerate(cells)
     ]
+
+
+def _updated(old: Chances, cards: list[Card], priors: list[float], fits: list[float]) -> Chances:
+    """By each card's mean fit. The old chances already allow for a deck's having each card once."""
+    new = dict.fromkeys(old, 0.0)
+    for card in set(cards):
+        is_it = [one == card for one in cards]
+        new[card] = old[card] * fmean(compress(fits, is_it), list(compress(priors, is_it)))
+    return {card: chance / sum(new.values()) * sum(old.values()) for card, chance in new.items()}
+
+
+def _likelihood(table: Table, start: Cell | None, shown: Collection[Card]) -> float:
+    answers = _chance_of_answers(Position.of_table(table, start)) if start else 1
+    return answers * float(SHOWN_ODDS ** sum(card in shown for card in table.cards))
 
 
 def _chance_of_answers(deal: Position) -> float:

@@ -34,3 +34,10 @@ def test_a_card_that_was_seen_open_must_have_been_played():
 
 def test_no_card_lies_there_twice():
     assert chance_of_the_five(rival=parse_card("5D")) == pytest.approx(0.8)
+
+
+def test_two_doubts_over_one_name_do_not_settle_each_other_again():
+    king, queen, jack = map(parse_card, ("KD", "QD", "JH"))
+    cells = [{card: 1.0} for card in parse_table(EXAMPLE).cards]
+    cells[:2] = {queen: 0.75, king: 0.25}, {king: 0.7, jack: 0.3}
+    assert weighed(cells, None, ())[0][queen] == pytest.approx(0.75)
