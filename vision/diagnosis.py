@@ -6,7 +6,7 @@ from vision import thresholds
 from vision.crops import FACE_FRAME, Frame
 from vision.errors import LayoutProblem
 from vision.evidence import CardEvidence
-from vision.geometry import Floats, Quad, axes
+from vision.geometry import Floats, Quad, shorter_side
 from vision.picture import Picture
 
 _PRINT = Frame(FACE_FRAME.width, FACE_FRAME.height, margin=-0.04)  # A card without its edge.
@@ -26,7 +26,7 @@ def find_fault(
     faces = np.array([_PRINT.cut(photo, quad) for quad in quads], np.float32)
     greys = faces.mean(3)
     ink, paper = np.percentile(greys, (1, 90), axis=(1, 2))
-    sides = [np.linalg.norm(axes(quad), axis=1).min() for quad in quads]
+    sides = list(map(shorter_side, quads))
     sharpness = _steepest_edges(greys) / (paper - ink + 1)
     is_deck = (
         sum(card.is_foreign for card in (*cards, *unread))

@@ -38,6 +38,7 @@ class CardEvidence:
     is_foreign: float  # That it is a card of some other kind.
     index: Floats  # Suit × glyph, for what its index says, with all equally likely beforehand.
     figure: Floats  # That its picture is that of an ace, a jack, a queen or a king.
+    is_court: float = 0  # That it shows a figure and no pips, by the face network alone.
 
     @cached_property
     def clarity(self) -> float:

@@ -102,6 +102,10 @@ def axes(quad: Quad) -> Floats:
     return np.array([across / 2, down / 2])
 
 
+def shorter_side(quad: Quad) -> float:
+    return float(np.linalg.norm(axes(quad), axis=1).min())
+
+
 def flipped(quad: Quad) -> Quad:
     """Cutting with the corners in this order gives a mirror image, or undoes one."""
     return quad[..., [1, 0, 3, 2], :]

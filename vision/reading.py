@@ -13,7 +13,7 @@ from vision.alphabets import card_chances
 from vision.diagnosis import find_fault
 from vision.errors import DECK_FAULTS, LayoutProblem, NoTableError
 from vision.evidence import CardEvidence
-from vision.geometry import Floats, Quad
+from vision.geometry import Floats, Quad, shorter_side
 from vision.grid import MIN_CARDS, MIN_ROW, Grid, fit_grids
 from vision.inference import Inference
 from vision.letters import ALPHABETS, LETTERS, NUMBERS
@@ -123,8 +123,14 @@ class PhotoAnalysis:
         odds = thresholds.CELL_ODDS if any(at in grid.members for grid in self.grids) else 1
         is_card = odds * card.is_card / (odds * card.is_card + 1 - card.is_card)
         confidence = float(min(chances[name], 1 / 2 + least[name]))
-        if card.glyph in NUMBERS:  # It gains nothing when the alphabet rules out a similar letter.
-            confidence = min(confidence, float(card.index[:, : len(NUMBERS)].sum()))
+        if card.glyph in NUMBERS:
+            # It gains nothing when the alphabet rules out a similar letter. With a figure, it may
+            # be a letter that we lack, as Z passes for 2.
+            as_number = float(card.index[:, : len(NUMBERS)].sum())
+            confidence = min(confidence, as_number, 1 - card.is_court / 2)
+        is_tiny = shorter_side(card.quad) < thresholds.MIN_CARD_PIXELS
+        if is_tiny and confidence < thresholds.VERY_CLEAR_CARD:
+            confidence = min(confidence, 1 / 2)  # The fusion model is too sure of such cards.
         rivals = np.maximum(chances, least)
         others = [other for other in np.argsort(-rivals) if other != name][:RUNNERS_UP]
         runners_up = tuple((DECK[other], float(rivals[other])) for other in others)

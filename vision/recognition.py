@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scoring.cards import Rank
 from vision import thresholds
 from vision.corners import true_corners
 from vision.crops import FACE_FRAME, INDEX_VIEW, LETTER_VIEW, SPARE_CORNERS, USUAL_CORNERS, Corner
@@ -60,7 +61,8 @@ class Recogniser:
     async def _fused(self, quads: Floats, seen: Floats) -> list[CardEvidence]:
         rows = seen.view(np.float32).reshape(len(seen), -1)
         kinds, indices, figures = await self._inference.networks.run(Network.FUSION, rows)
-        return list(map(CardEvidence, quads, *kinds.T[:2].tolist(), indices, figures))
+        courts = _softmax(seen["face_rank"])[:, Rank.JACK - 1 :].sum(1).tolist()
+        return list(map(CardEvidence, quads, *kinds.T[:2].tolist(), indices, figures, courts))
 
     async def _upright(self, corners: list[Quad]) -> tuple[Floats, Floats]:
         """From a low angle a card can look wider than tall, so its face says which way is up."""

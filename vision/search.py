@@ -9,7 +9,7 @@ from vision import thresholds
 from vision.crops import Frame
 from vision.detector import SIDE, Box
 from vision.evidence import CardEvidence
-from vision.geometry import Floats, Quad, axes, is_convex, overlap
+from vision.geometry import Floats, Quad, is_convex, overlap, shorter_side
 from vision.grid import MIN_CARDS, Grid, fit_grids
 from vision.inference import Inference
 from vision.plane import surroundings
@@ -54,7 +54,7 @@ class Search:
             if not self.cards:
                 await self._look_in(await self._inference.detect(side))
         to_detector = SIDE / self._inference.outline.max()
-        sides = [np.linalg.norm(axes(quad), axis=1).min() * to_detector for quad in self.quads]
+        sides = [shorter_side(quad) * to_detector for quad in self.quads]
         if min(sides, default=np.inf) < thresholds.SMALL_CARD:
             await self._look_from_overhead()
 

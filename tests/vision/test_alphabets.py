@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from scoring import Rank
-from tests.analyses import evidence_of
+from tests.analyses import QUAD, evidence_of
 from vision.doubt import other_ranks
 from vision.letters import ALPHABETS, LETTERED_RANKS, LETTERS, remembered_alphabets
 from vision.reading import PhotoAnalysis
@@ -106,3 +108,19 @@ def test_what_was_settled_holds_until_a_photo_contradicts_it():
     dutch = remembered_alphabets([[("V", Rank.QUEEN)]])
     assert read("VH 7S", dutch) == "QH 7S"
     assert read("VH RS", dutch) == "JH KS"
+
+
+def test_a_number_with_a_figure_may_be_any_court():
+    two = replace(evidence_of("2S"), is_court=0.7)
+    assert named([two, replace(evidence_of("3S"), is_court=0.1)]) == "2S? 3S"
+    (seen,) = PhotoAnalysis([two], [], 1).cards()
+    assert {Rank.JACK, Rank.QUEEN, Rank.KING} <= {*other_ranks(seen)}
+
+
+@pytest.mark.parametrize(
+    ("size", "chance", "card"), [(1, 0.95, "5C"), (0.3, 0.95, "5C?"), (0.3, 1, "5C")]
+)
+def test_a_tiny_card_is_sure_only_if_it_is_very_clear(size, chance, card):
+    five = evidence_of("5C", quad=QUAD * size)
+    index = five.index * chance + evidence_of("9C").index * (1 - chance)
+    assert named([replace(five, index=index)]) == card

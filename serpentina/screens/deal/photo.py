@@ -8,7 +8,7 @@ import numpy as np
 from scoring.table import CELLS, COLUMNS
 from serpentina.screens.deal.count import Counted
 from serpentina.storage.deal import Corners, DealPhoto
-from vision.geometry import axes
+from vision.geometry import axes, shorter_side
 
 ROOM = 0.04  # Round the cards, as a share of their span.
 LABEL_SHARE = 0.45
@@ -45,7 +45,7 @@ class PhotoView:
         """The middle of a card, and a size for writing on it."""
         quad = np.array(corners)
         x, y = quad.mean(0).round().tolist()
-        return x, y, round(float(np.linalg.norm(axes(quad), axis=1).min()) * LABEL_SHARE)
+        return x, y, round(shorter_side(quad) * LABEL_SHARE)
 
     @staticmethod
     def outline(corners: Corners) -> str:
