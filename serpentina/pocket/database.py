@@ -7,8 +7,6 @@ from serpentina.storage.database import Database, pragma, transaction
 from serpentina.storage.migration import migrate
 from serpentina.storage.schema import VERSION
 
-PAGE_BYTES = 16384  # Each write is a slow call to the browser, so a photo should take few pages.
-
 
 class PocketDatabase(Database):
     def check(self) -> None:
@@ -19,7 +17,6 @@ class PocketDatabase(Database):
         with self._failures_named():
             with closing(sqlite3.connect(self.path)) as connection:
                 if not pragma(connection, "schema_version"):
-                    connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
                     connection.execute("PRAGMA auto_vacuum = FULL")
                     version = 0
                 else:

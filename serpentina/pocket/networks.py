@@ -13,24 +13,23 @@ from vision.geometry import Floats
 from vision.networks import Network, check_outputs
 
 LARGEST_BATCH = 6  # The worker's memory grows with it, and never shrinks.
-SLOWEST = Network.DETECTOR, Network.INDEX
+SLOWEST = Network.INDEX
 
 
 class BrowserNetworks:
     def __init__(self, run: Any) -> None:
-        self._run = run
-        self._long_wait: asyncio.Future[None] | None = None
+        self._run, self._long_wait = run, asyncio.Event()
 
     async def run(self, network: Network, inputs: Iterable[Floats]) -> list[Floats]:
         running = [_outputs(network, self._run(network, batch)) for batch in _batches(inputs)]
-        if network in SLOWEST and self._long_wait and not self._long_wait.done():
-            self._long_wait.set_result(None)
+        if network is SLOWEST:
+            self._long_wait.set()
+            self._long_wait.clear()
         return list(map(np.concatenate, zip(*await asyncio.gather(*running), strict=True)))
 
-    def long_wait(self) -> asyncio.Future[None]:
-        """Done when Python next has time for other work."""
-        self._long_wait = asyncio.Future()
-        return self._long_wait
+    async def long_wait(self) -> None:
+        """Returns when Python next has time for other work."""
+        await self._long_wait.wait()
 
 
 def _batches(inputs: Iterable[Floats]) -> Iterator[Floats]:

@@ -1,7 +1,6 @@
 """Reads a photo with the browser's decoder and networks. `static/decoding.js` is the other side."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any
 
@@ -43,22 +42,17 @@ async def _decoded(photo: Any, ending: bytes = b"") -> Picture | None:
 async def scan(photo: Any, networks: BrowserNetworks) -> Scan:
     picture = await opened(photo)
     analysis = asyncio.create_task(analyse_photo(picture, networks))
-
-    async def until_idle() -> None:
-        await asyncio.wait([analysis, networks.long_wait()], return_when=asyncio.FIRST_COMPLETED)
-
-    copy = await stored_copy(picture, until_idle)
+    # Encoding takes this thread, so it is done while the networks have most to do.
+    waiting = asyncio.create_task(networks.long_wait())
+    await asyncio.wait([analysis, waiting], return_when=asyncio.FIRST_COMPLETED)
+    waiting.cancel()
+    copy = await stored_copy(picture)
     return Scan(await analysis, copy)
 
 
-async def stored_copy(
-    picture: Picture, until_idle: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)
-) -> StoredCopy:
-    """Scaling and encoding take this thread, so each waits until the networks are busy."""
+async def stored_copy(picture: Picture) -> StoredCopy:
     share = min(1, STORED_SIDE / max(picture.size))
     width, height = (round(side * share) for side in picture.size)
-    await until_idle()
-    encode = import_module("browser").jpeg_encoder(picture.pixels, width, height)
-    await until_idle()
-    jpeg = await encode(STORED_QUALITY / 100)
+    encode = import_module("browser").as_jpeg
+    jpeg = await encode(picture.pixels, width, height, STORED_QUALITY / 100)
     return StoredCopy(jpeg.to_bytes(), (width, height), share / picture.scale)

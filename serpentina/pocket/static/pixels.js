@@ -1,7 +1,7 @@
 // Pixels on their way from the browser's pictures to NumPy, and back as a JPEG. `picture.py` is the other side.
 
 import { free } from "../../screens/static/scripts/memory.js";
-import { canBeCopied, newCanvas } from "../../screens/static/scripts/pictures.js";
+import { canBeCopied, encoded, newCanvas } from "../../screens/static/scripts/pictures.js";
 
 export class Pixels {
   /** @param {ImageBitmap | VideoFrame} picture @param {number} [width] @param {number} [height] To scale it to. */
@@ -69,22 +69,14 @@ function swapRedAndBlue(pixels) {
   }
 }
 
-/**
- * Scales it now, and returns a function that encodes it.
- * @param {any} pixels A NumPy array. @param {number} width @param {number} height
- */
-export function jpegEncoder(pixels, width, height) {
+/** @param {any} pixels A NumPy array. @param {number} width @param {number} height @param {number} quality */
+export async function asJpeg(pixels, width, height, quality) {
   const buffer = pixels.getBuffer("u8clamped");
   const image = new ImageData(buffer.data, buffer.shape[1]);
-  const [whole, scaled] = [newCanvas(image.width, image.height, false), newCanvas(width, height, false)];
-  whole.putImageData(image, 0, 0);
+  const pen = newCanvas(image.width, image.height, false);
+  pen.putImageData(image, 0, 0);
   buffer.release();
-  scaled.drawImage(whole.canvas, 0, 0, width, height);
-  scaled.getImageData(0, 0, 1, 1); // Or the drawing would be put off.
-  whole.canvas.width = 0;
-  return async (/** @type {number} */ quality) => {
-    const jpeg = scaled.canvas.convertToBlob({ type: "image/jpeg", quality });
-    scaled.canvas.width = 0;
-    return (await jpeg).arrayBuffer();
-  };
+  const jpeg = encoded(pen.canvas, width, height, "image/jpeg", quality);
+  pen.canvas.width = 0;
+  return (await jpeg).arrayBuffer();
 }

@@ -4,7 +4,7 @@ import { pause } from "../../screens/static/scripts/host.js";
 import { free } from "../../screens/static/scripts/memory.js";
 import { answerCalls, bytesOf, callsTo, inSite, responseOf } from "./calls.js";
 import { Photo } from "./decoding.js";
-import { jpegEncoder, Pixels } from "./pixels.js";
+import { asJpeg, Pixels } from "./pixels.js";
 import { resample } from "./resampling.js";
 import { DATABASE, MOUNT, Storage } from "./storage.js";
 
@@ -74,7 +74,7 @@ async function loadPython() {
   const unpack = pyodide.runPython(UNPACK);
   for (const archive of archives) unpack(archive, PYTHON);
   archives.forEach(free);
-  pyodide.registerJsModule("browser", { resample, jpeg_encoder: jpegEncoder });
+  pyodide.registerJsModule("browser", { resample, as_jpeg: asJpeg });
   pyodide.pyimport("serpentina.pocket.starting").prepare(PYTHON);
 }
 
