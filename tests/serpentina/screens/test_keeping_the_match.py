@@ -80,7 +80,7 @@ def test_a_correction_that_breaks_the_tie_keeps_the_extra_deals(phone):
     assert "Boris wins" in phone.start().enter(*TIED, 0, 9).text
     phone.open_deal(1).do("agree", points="6")
     assert "Ana wins" in phone.text
-    assert phone.text.count("not counted") == 2
+    assert phone.tap("Score sheet").text.count("not counted") == 2
     phone.open_deal(1).do("agree", points="5")
     assert (phone.points, phone.match.standing.winner) == ([*TIED, 0, 9], 1)
 

@@ -43,7 +43,9 @@ def test_the_days_puzzle_is_the_same_on_every_phone_whatever_its_house_rule(
     assert ["Runs in this puzzle" in one.text for one in (phone, other)] == [False, True]
 
 
-def test_a_wrong_card_is_answered_and_the_right_one_explained(phone):
+def test_a_wrong_card_is_answered_and_the_right_one_explained(phone, monkeypatch):
+    # A Monday, since at weekends the day's puzzle is labelled "Hard" too.
+    monkeypatch.setattr(clock, "now", lambda: datetime(2026, 3, 2, 12, tzinfo=UTC))
     best, *_, worst = ranked(phone.tap("Learn", "More puzzles", "Hard"))
     game, late = phone.state.game, phone.hold("Show the solution")
     points = values(game.deal.position, game.runs)
