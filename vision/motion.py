@@ -12,6 +12,7 @@ NOISE = 20  # Levels of grey that a cell may gain or lose to noise, compression 
 MIN_CELLS = 4  # Fewer changed cells than this are no card.
 MAX_GAIN = 1.2  # How much brighter or darker a card may get and still look the same.
 CHANGED_SHARE, MOVING_SHARE = 0.1, 0.3  # Of a card.
+SHAKEN_SHARE = 0.4  # Of all edges. Those that lie along a camera's move do not change.
 _SAMPLES = np.mgrid[0.1:0.9:6j, 0.1:0.9:8j].reshape(2, -1).T  # Points on a card.
 
 
@@ -47,9 +48,9 @@ class Motion:
 
     @property
     def has_camera_moved(self) -> bool:
-        """A hand changes a part of the picture, and a moving camera changes most of its edges."""
+        """A hand changes a part of the picture, and a moving camera changes many of its edges."""
         edges = _edges(self._looked_at)
-        return 2 * _count(edges & self._changed) > _count(edges)
+        return _count(edges & self._changed) > SHAKEN_SHARE * _count(edges)
 
     def settled_spots(self) -> Floats:
         """Points in the frame, on the new edges that have stopped moving."""
@@ -101,7 +102,9 @@ def _count(cells: Floats) -> int:
 
 
 def _differ(first: Floats, second: Floats) -> Floats:
-    return np.asarray(np.abs(first - second) > NOISE)
+    """In a shadow a card stands out by fewer levels, so dark cells get less leeway."""
+    leeway = (np.maximum(first, second) // 6).clip(NOISE // 2, NOISE)
+    return np.asarray(np.abs(first - second) > leeway)
 
 
 def _edges(cells: Floats) -> Floats:

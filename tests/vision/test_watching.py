@@ -148,6 +148,12 @@ def test_cards_are_found_as_they_come_though_the_camera_is_low():
     assert {seen.card for seen in watcher.scene.cards} == set(PLAYED[:8])
 
 
+def test_cards_are_found_as_they_come_in_a_deep_shadow():
+    light = np.where(np.arange(with_cards(0).shape[1]) < 500, 1, 0.12)[:, None]
+    (deal,) = watch([(frame * light).astype(np.uint8) for frame in play([*range(13), 12])], fps=FPS)
+    assert (deal.table, deal.played, deal.doubts) == (TABLE, PLAYED, ())
+
+
 def test_cards_too_faint_for_the_thumbnails_are_found_in_the_table_s_gaps(monkeypatch):
     first_two = np.any(with_cards(2) != with_cards(0), axis=2, keepdims=True)
     before = [np.where(first_two, with_cards(0), frame) for frame in play([9, 11])]
