@@ -26,7 +26,7 @@ FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
 # a hand finish its move. The shorter one is for a moving camera, and for the end of a deal.
 SHORT_WAIT, LONG_WAIT = 0.7, 1.3
 INTERRUPTION = 3  # After so long with no frame, what has changed is searched like a photo.
-LULL = 0.6  # After so much stillness, a table that may be finished is searched like a photo.
+LULL = 0.6  # After so much stillness, cards that make no table are searched like a photo.
 
 SHOWN_FROM = 0.99  # A card that was named with such confidence is taken to be in the deal.
 REMEMBERED_DEALS = 8  # Their letters show the deck's alphabet.
@@ -145,7 +145,7 @@ class Watcher:
         elif not self._checked.issuperset(track.evidence.likeliest for track in self._cells):
             # A thumbnail can miss that a card was swapped, so a new table is read afresh.
             return await self._look(frame, spotter, Look.AGAIN)
-        may_hide_table = not (look is Look.WHOLE or self._cells) and len(in_sight) >= SIZE - 3
+        may_hide_table = in_sight and not (look is Look.WHOLE or self._cells)
         self._search_at = self._time + LULL if may_hide_table else inf
         if self._cells:
             self._photo = replace(frame, pixels=frame.pixels.copy())  # A host may reuse its buffer.

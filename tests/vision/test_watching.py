@@ -167,6 +167,11 @@ def test_cards_too_faint_for_the_thumbnails_are_found_in_the_table_s_gaps(monkey
     assert [deal.table for deal in watch(frames, fps=FPS)] == [TABLE]
 
 
+def test_a_table_is_searched_though_most_of_its_cards_came_unnoticed(monkeypatch):
+    monkeypatch.setattr(Motion, "settled_spots", lambda _: np.zeros((0, 2)))
+    assert [deal.table for deal in watch(play([4, 12, 12]), fps=FPS)] == [TABLE]
+
+
 def test_a_large_frame_s_corners_are_in_its_own_pixels():
     (small,), (large,) = (
         watch([cv2.resize(with_cards(12), None, fx=zoom, fy=zoom)] * 3, fps=FPS) for zoom in (1, 5)
