@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,12 +18,12 @@ import psutil
 import typer
 from playwright.sync_api import Page, Playwright, sync_playwright
 
-from benchmarks import rendered_films
+from benchmarks import rendered_films, unattended
 from benchmarks.speed.app import waits
 from benchmarks.speed.measuring import Figure, phone_photo, report
 from models.training.render.story import Mishap
 from tests.films import shifted
-from tests.harness import Server, Site, open_app, start_with_camera, wait_for_python
+from tests.harness import Server, Site, camera_flags, open_app, start_with_camera, wait_for_python
 from tests.pictures import example, without
 from vision.geometry import Pixels
 
@@ -53,6 +54,21 @@ FOLLOW = """async (seconds) => {
     return [updates / seconds, longest];
 }"""
 FRAMES_SHOWN = "serpentina.root.querySelector('video').getVideoPlaybackQuality().totalVideoFrames"
+# It measures only while frames are being read, so a camera that has stopped ends in an error.
+WATCHING = """
+    await tap("[data-dialog=new_match]");
+    await until(() => find("[name=first]"));
+    find("[name=first]").value = "A";
+    find("[name=second]").value = "B";
+    find("[name=second]").form.requestSubmit();
+    const state = app.serpentina.root.dataset;
+    await until(() => find(".strip") && state.access === "ready");
+    await tap("[data-local=watch]");
+    for (;;) {
+        await pause(5000);
+        await until(() => state.camera === "propped" && !state.cameraTrouble);
+        await measure();
+    }"""
 
 Edition = Server | Site
 
@@ -60,6 +76,7 @@ Edition = Server | Site
 class Part(StrEnum):
     VIEWFINDER = "viewfinder"
     MATCH = "match"
+    MEMORY = "memory"
 
 
 @contextmanager
@@ -129,37 +146,47 @@ def _photo_time(page: Page, photo: Path) -> float:
     return taken
 
 
-def _match(
-    playwright: Playwright, edition: Edition, scratch: Path, minutes: float
-) -> Iterator[Figure]:
+def _match_film(scratch: Path) -> tuple[Path, list[int], float]:
+    """Also the deals' totals, and the second from which the last table lies still."""
     footage = rendered_films.film("live", MATCH, SIZE, elevation=40, bearing=80)
-    totals = [one["total"] for one in rendered_films.labels(footage.story)]
     last = footage.story.deals[-1].cleared_at - 0.5
     if not (film := scratch / "match.mjpeg").exists():
-        times = np.arange(0, last + SECONDS, 0.1).clip(max=last)  # The last table stays.
+        times = np.arange(0, last + SECONDS, 0.1).clip(max=last)
         write_film(map(footage.frame, times.tolist()), film, 10)
         write_film([footage.frame(last)], scratch / "still.mjpeg", 30)
+    return film, [one["total"] for one in rendered_films.labels(footage.story)], last
+
+
+def _match(playwright: Playwright, edition: Edition, scratch: Path) -> Iterator[Figure]:
+    film, totals, last = _match_film(scratch)
     with app_over(playwright, edition, film) as page:
         watch_a_match(page)
-        began, used, memory = time.monotonic(), _processor_seconds(edition), []
+        began, used = time.monotonic(), _processor_seconds(edition)
         # By the film's own clock, since a fake camera falls behind on a busy machine.
         while page.evaluate(FRAMES_SHOWN) < last * rendered_films.MJPEG_FPS:
-            memory.append(_tab_megabytes_after_a_while(page))
+            page.wait_for_timeout(5000)
         busy = 100 * (_processor_seconds(edition) - used) / (time.monotonic() - began)
         recorded = points_on(page)
         right = sum(one.size for one in SequenceMatcher(a=totals, b=recorded).get_matching_blocks())
         yield Figure(f"Deals of {len(totals)} recorded wrongly", len(recorded) - right, "", 0)
         yield Figure("… and not recorded without a tap", len(totals) - len(recorded), "", 0)
-        while time.monotonic() < began + 60 * minutes:
-            memory.append(_tab_megabytes_after_a_while(page))
-    for name, part in zip(("first", "middle", "last"), np.array_split(memory, 3), strict=True):
-        yield Figure(f"The tab's memory, highest in the {name} third", max(part), "MB", 500)
     with app_over(playwright, edition, scratch / "still.mjpeg") as page:
         still, video = _on_a_still_table(page, edition)
     yield Figure("Processor time with the camera on, but no frame read", video, "%")
     yield Figure("… more in a match", busy - video, "%")
     yield Figure("… more on a still table", still - video, "%")
     yield Figure("… still against busy", (still - video) / (busy - video), "×", 0.1)
+
+
+def _memory(_: Playwright, edition: Edition, scratch: Path, minutes: float) -> Iterator[Figure]:
+    if not isinstance(edition, Site):
+        return
+    flags = camera_flags(_match_film(scratch)[0])
+    with unattended.memory(edition, WATCHING, scratch / "by itself", *flags) as readings:
+        end = time.monotonic() + 60 * minutes
+        memory = list(takewhile(lambda _: time.monotonic() < end, readings))
+    for name, part in zip(("first", "middle", "last"), np.array_split(memory, 3), strict=True):
+        yield Figure(f"The tab's memory, highest in the {name} third", max(part), "MB", 500)
 
 
 def _on_a_still_table(page: Page, edition: Edition) -> tuple[float, float]:
@@ -180,11 +207,6 @@ def _tabs() -> list[psutil.Process]:
     return found
 
 
-def _tab_megabytes_after_a_while(page: Page) -> float:
-    page.wait_for_timeout(5000)
-    return max(process.memory_full_info().uss for process in _tabs()) / 1e6
-
-
 def _processor_seconds(edition: Edition) -> float:
     """Used so far by the tab and the server."""
     processes = _tabs()
@@ -202,12 +224,13 @@ def _processor_share(page: Page, edition: Edition) -> float:
 
 def main(
     parts: Annotated[list[Part] | None, typer.Argument()] = None,
-    minutes: Annotated[float, typer.Option(help="To watch in all, as the film repeats.")] = 0,
+    minutes: Annotated[float, typer.Option(min=1, help="How long `memory` watches.")] = 60,
     pocket_only: bool = False,
 ) -> None:
     measures: dict[Part, Callable[..., Iterator[Figure]]] = {
         Part.VIEWFINDER: _viewfinder,
-        Part.MATCH: partial(_match, minutes=minutes),
+        Part.MATCH: _match,
+        Part.MEMORY: partial(_memory, minutes=minutes),
     }
 
     def figures(playwright: Playwright, scratch: Path) -> Iterator[Figure]:

@@ -142,10 +142,13 @@ def start_browser(playwright: Playwright, *flags: str) -> Browser:
     return playwright.chromium.launch(executable_path=find_browser(), args=[*OFFLINE_FLAGS, *flags])
 
 
+def camera_flags(film: Path) -> list[str]:
+    """For a camera that shows an MJPEG file over and over, at 30 frames a second."""
+    return [*FAKE_CAMERA, f"--use-file-for-fake-video-capture={film}"]
+
+
 def start_with_camera(playwright: Playwright, film: Path, *flags: str) -> Browser:
-    """Its camera shows an MJPEG file over and over, at 30 frames a second."""
-    shown = f"--use-file-for-fake-video-capture={film}"
-    return start_browser(playwright, *FAKE_CAMERA, shown, *flags)
+    return start_browser(playwright, *camera_flags(film), *flags)
 
 
 def open_app(browser: Browser, link: str, prelude: str = "", **device: Any) -> Page:

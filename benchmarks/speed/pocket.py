@@ -2,27 +2,23 @@
 
 import gzip
 import json
-import os
 import shutil
-import subprocess
-import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
-import psutil
 from playwright.sync_api import BrowserContext, Page, sync_playwright
 
+from benchmarks import unattended
 from benchmarks.speed.app import start_match, waits
 from benchmarks.speed.measuring import Figure, phone_photo
 from serpentina.pocket.building.dependencies import PYODIDE, Downloads
 from serpentina.pocket.building.files import write_all
 from tests.harness import (
     FAKE_CAMERA,
-    OFFLINE_FLAGS,
     Server,
     Site,
-    find_browser,
     open_profile,
     wait_for_python,
 )
@@ -49,21 +45,10 @@ OPENING = """window.opened = (async () => {
     await pocket.engine.startNetworks();
     return [shown, running, performance.now()];
 })()"""
-# Plays by itself, since Playwright has the tab keep a copy of all that it downloads.
-BY_ITSELF = """<iframe src="%s/" width="360" height="640"></iframe><script type="module">
-    const app = document.querySelector("iframe").contentWindow;
-    const find = (selector) => app.serpentina?.root.querySelector(selector);
-    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    const until = async (isSo) => { do await pause(50); while (!isSo()); };
+CORRECTING_PHOTOS = """
     const shows = (total) => until(() =>
         find(".total")?.textContent === total && !app.serpentina.root.dataset.busy);
-    const tap = async (selector) => {
-        await until(() => find(selector));
-        find(selector).dispatchEvent(new app.MouseEvent("click", { bubbles: true }));
-        await pause(420);
-    };
     const photo = await (await fetch("photo.jpg")).blob();
-    await until(() => find("main"));
     for (;;) {
         const version = JSON.parse(find(".frame").dataset.version);
         app.serpentina.uploads.sendPhoto(photo, version);
@@ -71,10 +56,9 @@ BY_ITSELF = """<iframe src="%s/" width="360" height="640"></iframe><script type=
         await tap(".board [data-card='8S']");
         await tap(".ranks [data-rank='9']");
         await shows("12");
-        await fetch("corrected", { cache: "no-store" });
+        await measure();
         await pause(100);
-    }
-</script>"""
+    }"""
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -97,9 +81,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
             served.wait_for_selector(".app main")
             yield from _playing(wait_for_python(pocket), served, photo, scratch / "first visit")
 
-        write_all(site.root, {"index.html": (BY_ITSELF % Site.PATH).encode(), "corrected": b""})
         shutil.copy(photo, site.root / "photo.jpg")
-        memory = list(_memory(site, scratch / "by itself"))
+        with unattended.memory(site, CORRECTING_PHOTOS, scratch / "by itself") as readings:
+            memory = list(islice(readings, 2 * PHOTOS))
         early, late = max(memory[:PHOTOS]), max(memory[PHOTOS:])
         yield Figure(f"Pocket: the tab's memory, highest in {PHOTOS} photos", early, "MB", 350)
         yield Figure(f"… and in {PHOTOS} more", late, "MB", 350)
@@ -125,7 +109,7 @@ def _playing(pocket: Page, served: Page, photo: Path, profile: Path) -> Iterator
     times, memory = [], []
     for _ in range(PHOTOS):
         times.append((*waits(pocket, photo), *waits(served, photo)))
-        memory.append(_tab_megabytes(profile))
+        memory.append(unattended.tab_megabytes(profile))
     reading, tap, served_reading, served_tap = map(median, zip(*times, strict=True))
     yield Figure("Pocket: 12-megapixel photo to score on screen", reading, "ms")
     ratio = reading / served_reading
@@ -133,24 +117,6 @@ def _playing(pocket: Page, served: Page, photo: Path, profile: Path) -> Iterator
     yield Figure("Pocket: a correction", tap, "ms")
     yield Figure(f"… against the server, {served_tap:.0f} ms", tap / served_tap, "×", 1.5)
     yield Figure("Pocket: the tab's memory with Playwright's records in it", max(memory), "MB", 500)
-
-
-def _memory(site: Site, profile: Path) -> Iterator[float]:
-    """After each photo and its correction, from the first visit on."""
-    flags = ["--headless", "--no-first-run", f"--user-data-dir={profile}", *OFFLINE_FLAGS]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    command = [str(find_browser()), *flags, f"{site.origin}/"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
-        try:
-            for done in range(2 * PHOTOS):
-                deadline = time.monotonic() + 120
-                while site.asked.count("/corrected") <= done:
-                    if time.monotonic() > deadline:
-                        raise TimeoutError("The page has stopped playing.")
-                    time.sleep(0.01)
-                yield _tab_megabytes(profile)
-        finally:
-            browser.terminate()
 
 
 def _download(folder: Path) -> float:
@@ -163,13 +129,3 @@ def _start(browser: BrowserContext, link: str, stopwatch: str = "") -> list[floa
         page.add_init_script(stopwatch)
         page.goto(link)
         return list(page.evaluate("window.opened"))
-
-
-def _tab_megabytes(profile: Path) -> float:
-    """What its process holds alone, workers included."""
-    renderers = [
-        process
-        for process in psutil.Process().children(recursive=True)
-        if "--type=renderer" in (line := " ".join(process.cmdline())) and str(profile) in line
-    ]
-    return max(process.memory_full_info().uss for process in renderers) / 1e6
