@@ -22,12 +22,15 @@ from vision.tracking import REST, Track, Tracker
 
 # Seconds.
 FRAME_GAP = 0.19  # Frames that come sooner after one another are skipped.
+LONGEST_GAP = 2  # Between the frames that are wanted of a still table.
 # For stillness, which never comes if a player fidgets or holds the camera. The longer wait lets
 # a hand finish its move. The shorter one is for a moving camera, and for the end of a deal.
 SHORT_WAIT, LONG_WAIT = 0.7, 1.3
 INTERRUPTION = 3  # After so long with no frame, what has changed is searched like a photo.
 LULL = 0.6  # After so much stillness, cards that make no table are searched like a photo.
 
+RESTING_SHARE = 1 / 3  # Of the time that nothing has moved, until the next frame is wanted.
+NEAR_THE_END = SIZE - 2  # From this many plays on it never rests, so that the score is not late.
 SHOWN_FROM = 0.99  # A card that was named with such confidence is taken to be in the deal.
 REMEMBERED_DEALS = 8  # Their letters show the deck's alphabet.
 
@@ -62,7 +65,7 @@ class Watcher:
         self._networks, self._tracker, self._follower = networks, Tracker(rest), Follower(runs)
         self._eyes: tuple[Motion, Spotter] | None = None
         self._time = self._quiet_at = -inf  # Of the last frame, and the last with nothing to see.
-        self._search_at = inf
+        self._still_for, self._search_at = 0.0, inf
         self._cells: list[Track] = []
         self._gaps: list[Quad] = []
         self._checked: set[int] = set()  # The indices in sight when all were last read.
@@ -81,6 +84,13 @@ class Watcher:
     def runs(self, runs: Runs) -> None:
         self._follower.runs = runs
 
+    @property
+    def gap(self) -> float:
+        """How long a live camera may rest before it gives the next frame."""
+        if len(self.scene.plays) >= NEAR_THE_END and not self.scene.deal:
+            return FRAME_GAP
+        return min(max(FRAME_GAP, RESTING_SHARE * self._still_for), LONGEST_GAP)
+
     def wants(self, time: float) -> bool:
         """Whether a frame from that time would be used, and so is worth fetching."""
         return time - self._time >= FRAME_GAP
@@ -89,9 +99,9 @@ class Watcher:
         """Returns each deal once, when it is decided. Await one frame before giving the next."""
         if not self.wants(time):
             return None
-        was_interrupted, self._time = time - self._time > INTERRUPTION, time
+        elapsed, self._time = time - self._time, time
         if self._eyes and self._eyes[0].size == frame.size:
-            await self._see_next(frame, *self._eyes, was_interrupted)
+            await self._see_next(frame, *self._eyes, elapsed)
         else:
             motion = Motion(frame)
             self._eyes = motion, Spotter(self._networks, motion)
@@ -107,9 +117,15 @@ class Watcher:
         return self._decide(is_last_chance=True)
 
     async def _see_next(
-        self, frame: Picture, motion: Motion, spotter: Spotter, was_interrupted: bool
+        self, frame: Picture, motion: Motion, spotter: Spotter, elapsed: float
     ) -> None:
+        was_interrupted = elapsed > INTERRUPTION
+        if self._still_for and not was_interrupted:
+            # A rest is not time in which cards were hidden, or a hand had to finish its move.
+            self._quiet_at = self._time - FRAME_GAP
+            self._tracker.hold(self._quiet_at, lambda _: True)
         motion.add(frame)
+        self._still_for = 0 if motion.has_changed else self._still_for + elapsed
         if not motion.has_changed:
             self._quiet_at = self._time
             if self._time >= self._search_at:

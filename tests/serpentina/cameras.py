@@ -21,6 +21,8 @@ TOP, BOTTOM = Cell(0, 0), Cell(1, 0)
 
 
 class ScriptedWatcher:
+    gap = 0.2
+
     def __init__(self):
         self.scene, self.next_scene, self.decided = Scene(), Scene(), None
 

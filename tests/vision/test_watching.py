@@ -32,7 +32,7 @@ from vision.motion import Motion
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
 from vision.runtime import SHIPPED_NETWORKS
-from vision.watching import Watcher
+from vision.watching import FRAME_GAP, Watcher
 
 TABLE = parse_table(EXAMPLE)
 PLAYED = tuple(TABLE.cards[cell] for cell in ORDER)
@@ -94,6 +94,17 @@ def test_it_runs_as_in_a_browser_says_what_it_sees_and_rests_while_nothing_moves
     assert watcher.scene.deal.table == TABLE
     show(play([0, 0, 0]))
     assert (watcher.scene.cards, watcher.scene.plays, watcher.scene.deal) == ((), (), None)
+
+
+def test_it_wants_few_frames_of_a_long_stillness_but_keeps_the_order_and_is_not_late():
+    watcher, time, gaps = Watcher(SHIPPED_NETWORKS), 0, {}
+    while time < 181:
+        finished(watcher.see(OpenCvPicture(with_cards(count := int(time // 15))), time))
+        gaps.setdefault(count, []).append(watcher.gap)
+        time += watcher.gap + 0.005
+    assert (watcher.scene.deal.played, watcher.scene.deal.doubts) == (PLAYED, ())
+    assert [gaps[count][0] for count in range(13)] == [FRAME_GAP] * 13
+    assert [gaps[count][-1] for count in range(12)] == [2] * 10 + [FRAME_GAP] * 2
 
 
 def dimmed(frame):

@@ -9,7 +9,7 @@ from pydantic import Field, FiniteFloat
 
 from scoring import Table
 from scoring.errors import InputError
-from scoring.table import SIZE, Cell
+from scoring.table import Cell
 from serpentina.screens.deal.scans import StoredCopy
 from serpentina.screens.errors import as_input_error
 from serpentina.screens.live.unfinished import Unfinished
@@ -21,12 +21,9 @@ from vision.networks import Networks
 from vision.picture import Picture
 from vision.reading import Reading
 from vision.tracking import REST
-from vision.watching import FRAME_GAP, WatchedDeal, Watcher
+from vision.watching import WatchedDeal, Watcher
 
-# Seconds.
-REST_AFTER, RESTING_GAP = 2, 0.8  # A hand takes longer than that gap to lay a card.
-HELD_GAP = 0.14  # Shorter than the watcher needs, so that outlines keep up with a hand.
-NEAR_THE_END = SIZE - 2  # From this many plays on it never rests, so that the score is not late.
+HELD_GAP = 0.14  # Seconds. Shorter than the watcher needs, so that outlines keep up with a hand.
 DEALS_REMEMBERED = 4
 
 
@@ -70,7 +67,6 @@ class Camera:
         self._is_busy, self._decided = False, 0
         self._sure: Table | None = None
         self._unfinished = Unfinished()
-        self._time = self._changed_at = 0.0
 
     @property
     def drift(self) -> tuple[float, float]:
@@ -87,11 +83,7 @@ class Camera:
     @property
     def gap(self) -> float:
         """Seconds until the next frame is wanted."""
-        if not self.is_propped:
-            return HELD_GAP
-        scene, is_still = self.watcher.scene, self._time - self._changed_at > REST_AFTER
-        is_near_the_end = len(scene.plays) >= NEAR_THE_END and not scene.deal
-        return RESTING_GAP if is_still and not is_near_the_end else FRAME_GAP
+        return self.watcher.gap if self.is_propped else HELD_GAP
 
     async def see(self, picture: Picture, time: float) -> None:
         """A frame that comes while the networks are busy with another only moves the outlines."""
@@ -104,17 +96,14 @@ class Camera:
             decided = await self.watcher.see(picture, time)
             if self.watcher.scene.cards != before.cards:
                 self._outlined = thumbnail
-            self._time = time
-            if self.watcher.scene is not before:
-                self._changed_at = time
-            await self._take(decided, picture)
+            await self._take(decided, picture, time)
             self.failure = None
         except Exception as error:
             self.failure = as_input_error(error, "A frame could not be read.")
         finally:
             self._is_busy = False
 
-    async def _take(self, decided: WatchedDeal | None, picture: Picture) -> None:
+    async def _take(self, decided: WatchedDeal | None, picture: Picture, time: float) -> None:
         scene = self.watcher.scene
         if decided:
             self._decided, self._sure = decided.number, None
@@ -128,7 +117,7 @@ class Camera:
             await self._add(decided.reading, decided.photo, decided.start)
         if self.is_propped:
             self.has_seen_play |= bool(scene.plays or scene.deal)
-            if unfinished := self._unfinished.see(scene, picture, self._time):
+            if unfinished := self._unfinished.see(scene, picture, time):
                 await self._add(*unfinished)
 
     async def _add(self, reading: Reading, photo: Picture, start: Cell | None = None) -> None:

@@ -292,10 +292,11 @@ def test_without_a_match_the_score_is_said_and_can_start_one(phone):
     assert phone.start().points == [14]
 
 
-def test_it_rests_while_nothing_changes_but_not_before_the_last_cards(lens):
-    busy = lens.sees_plays("5H 5C").sight["gap"]
-    assert lens.shows(seconds=3).sight["gap"] > 4 * busy
-    assert lens.sees_plays(PLAYED[:-3]).shows(seconds=3).sight["gap"] == busy
+def test_a_propped_camera_rests_when_its_watcher_does_and_a_held_one_never(phone, lens):
+    held = Lens(phone, is_propped=False)
+    lens.watcher.gap = held.watcher.gap = 2
+    assert lens.shows().sight["gap"] == 2
+    assert held.shows().sight["gap"] < 0.2
 
 
 def test_the_viewfinder_locks_only_when_sure_and_one_tap_records(phone):
