@@ -1,6 +1,6 @@
 """A reader that keeps the networks' outputs, so that a photo is quick to read under other rules."""
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -34,7 +34,8 @@ class _CachedInference(Inference):
     def photo(self) -> Picture:  # type: ignore[override]
         return _opened(self._source)
 
-    async def on_crops(self, network: Network, frame: Frame, quads: list[Quad]) -> list[Floats]:
+    async def on_crops(self, network: Network, frame: Frame, quads: Iterable[Quad]) -> list[Floats]:
+        quads = list(quads)
         self.work += len(quads)
         keys = [(network, quad.tobytes()) for quad in quads]
         new = {key: quad for key, quad in zip(keys, quads, strict=True) if key not in self._outputs}

@@ -91,9 +91,8 @@ def overlap(first: Quad, second: Quad) -> float:
 
 def is_convex(quad: Quad) -> bool:
     """Whether the corners run clockwise round a convex shape."""
-    edges = quad[[1, 2, 3, 0]] - quad
-    following = edges[[1, 2, 3, 0]]
-    return bool(np.all(edges[:, 0] * following[:, 1] > edges[:, 1] * following[:, 0]))
+    sides = [[end_x - x, end_y - y] for (x, y), (end_x, end_y) in _edges(quad.tolist())]
+    return all(x * next_y > y * next_x for (x, y), (next_x, next_y) in _edges(sides))
 
 
 def axes(quad: Quad) -> Floats:

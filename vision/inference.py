@@ -1,5 +1,7 @@
 """Runs the networks on parts of one photo. Nothing else gives them pixels."""
 
+from collections.abc import Iterable
+
 from vision.crops import Frame
 from vision.detector import Box, detect, detect_unscaled
 from vision.geometry import UNIT_SQUARE, Floats, Quad, homography, project
@@ -12,7 +14,7 @@ class Inference:
         self.photo, self.networks = photo, networks
         self.outline, self.scale = UNIT_SQUARE * photo.size, photo.scale
 
-    async def on_crops(self, network: Network, frame: Frame, quads: list[Quad]) -> list[Floats]:
+    async def on_crops(self, network: Network, frame: Frame, quads: Iterable[Quad]) -> list[Floats]:
         return await self.networks.run(network, (frame.cut(self.photo, quad) for quad in quads))
 
     async def detect(self, side: int) -> list[Box]:

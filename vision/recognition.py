@@ -94,10 +94,10 @@ class Recogniser:
         """Runs a network on the `cards` among the `quads`, and writes its logits into `seen`."""
         if not len(cards) or not corners:
             return
-        parts = list(flipped(quads[cards]) if self._is_mirrored else quads[cards])
-        frame, places = FACE_FRAME, [cards]
+        wholes = flipped(quads[cards]) if self._is_mirrored else quads[cards]
+        frame, parts, places = FACE_FRAME, iter(wholes), [cards]
         if view := {Network.INDEX: INDEX_VIEW, Network.LETTER: LETTER_VIEW}.get(network):
-            frame, parts = view.frame, [view.part(card, at) for card in parts for at in corners]
+            frame, parts = view.frame, (view.part(card, at) for card in wholes for at in corners)
             slots = [list(Corner).index(corner) for corner in corners]
             places = [cards.repeat(len(slots)), np.tile(slots, len(cards))]
         outputs = await self._inference.on_crops(network, frame, parts)
