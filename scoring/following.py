@@ -42,11 +42,16 @@ class Follower:
         if not (self._is_waiting and self._is_swept):  # Else `decide` has yet to report it.
             self._take_table(time)
 
-    def decide(self, time: float, is_last_chance: bool = False) -> FinishedDeal | None:
-        """The deal, the first time that it is sure, or that waiting would not help."""
+    def decide(
+        self, time: float, is_last_chance: bool = False, is_still: bool = False
+    ) -> FinishedDeal | None:
+        """The deal, the first time that it is sure, or that waiting would not help.
+
+        While the picture `is_still`, no better view is on its way, unless a hand lifts.
+        """
         if not self.deal or not self._is_waiting:
             return None
-        patience = PATIENCE_IF_COVERED if self._layout.has_covered else PATIENCE
+        patience = PATIENCE_IF_COVERED if self._layout.has_covered else 0 if is_still else PATIENCE
         is_ripe = self._layout.table and (not self.deal.doubts or time - self.deal.at >= patience)
         if not (is_ripe or self._is_swept or is_last_chance):
             return None

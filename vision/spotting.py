@@ -1,11 +1,12 @@
 """Reads the cards in a film's frames, and spares the networks those that have not changed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from scoring.cards import DECK
 from scoring.table import SIZE
+from vision import thresholds
 from vision.detector import Box
 from vision.diagnosis import find_fault
 from vision.errors import CUT_OFF, DECK_FAULTS, LayoutProblem
@@ -129,12 +130,23 @@ class Spotter:
 
 
 async def _cards(inference: Inference, boxes: list[Box]) -> list[CardEvidence]:
+    seen = zip(boxes, await Recogniser(inference).evidence(boxes), strict=True)
+    cards = ((box.score or 1, card if box.score else _where_one_is_due(card)) for box, card in seen)
     return [
         card
-        for box, card in zip(boxes, await Recogniser(inference).evidence(boxes), strict=True)
-        if max(card.clarity, card.is_card * (box.score or 1)) > LIKELY
+        for score, card in cards
+        if max(card.clarity, card.is_card * score) > LIKELY
         and overlap(card.quad, inference.outline) > MAX_OVERLAP
     ]
+
+
+def _where_one_is_due(card: CardEvidence) -> CardEvidence:
+    """There, what seems to be from a deck without indices is a card whose index is illegible."""
+    is_card = card.is_card + card.is_foreign
+    if card.is_card > LIKELY or is_card < thresholds.CLEAR_CARD:
+        return card
+    index = (card.is_card * card.index + card.is_foreign / card.index.size) / is_card
+    return replace(card, is_card=is_card, is_foreign=0, index=index)
 
 
 def _clearest(cards: Iterable[CardEvidence]) -> list[CardEvidence]:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from vision import thresholds
 from vision.evidence import CardEvidence
 from vision.geometry import Floats, Quad, area, axes
 
@@ -148,13 +149,18 @@ def _add_up(old: Track, new: Track) -> None:
     Looks at one card are not independent, so of those that agree only the surest counts: the same
     view adds nothing. Where they disagree, a blurred one does no harm and a clear one leaves doubt.
     """
+    poorer, surer = sorted((old, new), key=lambda track: track.evidence.is_card)
+    if poorer.evidence.is_card < thresholds.CLEAR_CARD <= surer.evidence.is_card:
+        # What is hardly a card, as under a hand, can still seem to have a very clear index.
+        new.surest, new.evidence = surer.surest, replace(surer.evidence, quad=new.quad)
+        return
     chances = []
     for olds, news in zip(old.surest, new.surest, strict=True):
         news |= {at: max(look, news.get(at, look), key=np.max) for at, look in olds.items()}
         odds = _shared_odds(news.values())
         chances.append(odds / odds.sum())
-    both = old.evidence, new.evidence
-    clearer, is_card = max(both, key=lambda one: one.clarity), max(one.is_card for one in both)
+    clearer = max(old.evidence, new.evidence, key=lambda one: one.clarity)
+    is_card = surer.evidence.is_card
     new.evidence = replace(clearer, quad=new.quad, is_card=is_card, index=np.outer(*chances))
 
 

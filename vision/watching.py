@@ -147,7 +147,9 @@ class Watcher:
         """Whether the last thing to happen was a play, which leaves the table unfinished."""
         newest, plays = max(self._tracker.in_sight, key=lambda one: one.since), self.scene.plays
         is_recent = newest.since >= self._search_at - LULL - LONG_WAIT
-        return is_recent and plays[-1:] == (self._names[newest].card,) and len(plays) < SIZE
+        # With no open card left, the deal may be over and its first cards unnoticed.
+        has_more = len(plays) < min(SIZE, len(self._tracker.in_sight))
+        return is_recent and has_more and plays[-1:] == (self._names[newest].card,)
 
     async def _look(self, frame: Picture, spotter: Spotter, look: Look) -> None:
         self._tracker.update(await spotter.look(frame, look, self._gaps), self._time)
@@ -188,8 +190,8 @@ class Watcher:
         self._describe()
 
     def _decide(self, is_last_chance: bool) -> WatchedDeal | None:
-        decided, deal = self._follower.decide(self._time, is_last_chance), self.scene.deal
-        if not decided or not deal:
+        decided = self._follower.decide(self._time, is_last_chance, is_still=self._still_for > 0)
+        if not decided or not (deal := self.scene.deal):
             return None
         lettered = [(seen.letter, seen) for seen in deal.reading.cells if seen and seen.letter]
         self._letters.appendleft(

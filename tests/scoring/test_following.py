@@ -135,6 +135,13 @@ def test_only_a_doubt_that_could_change_the_score_is_waited_for_and_reported():
     assert decisions(first, (13 + PATIENCE / 2, layout(laid())))[0].doubts == ()
 
 
+@pytest.mark.parametrize("has_covered", [False, True])
+def test_a_still_picture_is_waited_on_only_for_a_hand_to_lift(has_covered):
+    follower = Follower(Runs.SHEET)
+    follower.see(doubting("8D", Rank.NINE, has_covered=has_covered), 13)
+    assert (follower.decide(13, is_still=True) is None) == has_covered
+
+
 def test_a_covered_card_is_waited_for_longer():
     first = 13, doubting("8D", Rank.NINE, has_covered=True)
     assert decisions(first, (18, None)) == []

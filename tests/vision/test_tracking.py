@@ -1,5 +1,7 @@
 """Following cards and adding up evidence, on made-up sightings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -70,6 +72,13 @@ def test_looks_that_disagree_leave_a_doubt():
 def test_a_blurred_look_does_no_harm():
     looks = [sighting("5H")], [sighting("6H", confidence=0.3, _5H=0.2)]
     assert only_card(after(*looks)) == ("5H", False)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_look_that_is_hardly_sure_of_a_card_does_not_decide_its_name(order):
+    half_covered = replace(sighting("8H"), is_card=0.6)
+    looks = [[half_covered], [sighting("5H", confidence=0.7, _8H=0.29)]][::order]
+    assert only_card(after(*looks)) == ("5H", True)
 
 
 def test_a_letter_s_meaning_is_not_fixed_by_an_earlier_look():

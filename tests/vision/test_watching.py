@@ -3,6 +3,7 @@
 import asyncio
 import io
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -31,6 +32,7 @@ from vision.geometry import UNIT_SQUARE, homography
 from vision.motion import Motion
 from vision.networks import finished
 from vision.opencv_picture import OpenCvPicture
+from vision.recognition import Recogniser
 from vision.runtime import SHIPPED_NETWORKS
 from vision.watching import FRAME_GAP, Watcher
 
@@ -165,17 +167,35 @@ def test_cards_are_found_as_they_come_in_a_deep_shadow():
     assert (deal.table, deal.played, deal.doubts) == (TABLE, PLAYED, ())
 
 
-def test_cards_too_faint_for_the_thumbnails_are_found_in_the_table_s_gaps(monkeypatch):
-    first_two = np.any(with_cards(2) != with_cards(0), axis=2, keepdims=True)
-    before = [np.where(first_two, with_cards(0), frame) for frame in play([9, 11])]
+@pytest.mark.parametrize("faint", [2, 4])
+def test_first_cards_that_are_too_faint_for_the_thumbnails_are_found_at_the_end(monkeypatch, faint):
+    first = np.any(with_cards(faint) != with_cards(0), axis=2, keepdims=True)
+    before = [np.where(first, with_cards(0), frame) for frame in play([9, 11])]
     frames = [*before, *play([12, 12])]
     thumbnail = Motion._thumbnail
     monkeypatch.setattr(
         Motion,
         "_thumbnail",
-        lambda self, frame: thumbnail(self, OpenCvPicture(frame.pixels * ~first_two)),
+        lambda self, frame: thumbnail(self, OpenCvPicture(frame.pixels * ~first)),
     )
     assert [deal.table for deal in watch(frames, fps=FPS)] == [TABLE]
+
+
+def test_a_card_that_seems_to_be_of_another_deck_is_asked_about(monkeypatch):
+    evidence, middle = Recogniser.evidence, outline(3).mean(0) / SHRINK
+
+    async def with_one_foreign(self, boxes):
+        return [
+            replace(card, is_card=0.04, is_foreign=0.92)
+            if np.abs(card.quad.mean(0) - middle).max() < 20
+            else card
+            for card in await evidence(self, boxes)
+        ]
+
+    monkeypatch.setattr(Recogniser, "evidence", with_one_foreign)
+    (deal,) = watch(play([10, 11, 12, 12]), fps=FPS)
+    assert deal.doubts == deal.reading.unsure == ((0, 3),)
+    assert deal.at < 3
 
 
 def test_a_table_is_searched_though_most_of_its_cards_came_unnoticed(monkeypatch):
