@@ -1,7 +1,7 @@
 """A page's open camera. It lives in the host's memory, so a frame stores nothing."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
@@ -12,7 +12,7 @@ from scoring.errors import InputError
 from scoring.table import Cell
 from serpentina.screens.deal.scans import StoredCopy
 from serpentina.screens.errors import as_input_error
-from serpentina.screens.live.unfinished import Unfinished
+from serpentina.screens.live.unfinished import Sighting, Unfinished
 from serpentina.storage.deal import Deal
 from serpentina.storage.devices import ScreenVersion
 from serpentina.storage.match import new_id
@@ -67,6 +67,7 @@ class Camera:
         self._is_busy, self._decided = False, 0
         self._sure: Table | None = None
         self._unfinished = Unfinished()
+        self._uncopied: deque[Sighting] = deque()  # A photo that fails is tried again.
 
     @property
     def drift(self) -> tuple[float, float]:
@@ -96,14 +97,19 @@ class Camera:
             decided = await self.watcher.see(picture, time)
             if self.watcher.scene.cards != before.cards:
                 self._outlined = thumbnail
-            await self._take(decided, picture, time)
+            self._uncopied += self._finds(decided, picture, time)
+            while self._uncopied:
+                await self._add(*self._uncopied[0])
+                self._uncopied.popleft()
             self.failure = None
         except Exception as error:
             self.failure = as_input_error(error, "A frame could not be read.")
         finally:
             self._is_busy = False
 
-    async def _take(self, decided: WatchedDeal | None, picture: Picture, time: float) -> None:
+    def _finds(
+        self, decided: WatchedDeal | None, picture: Picture, time: float
+    ) -> Iterator[Sighting]:
         scene = self.watcher.scene
         if decided:
             self._decided, self._sure = decided.number, None
@@ -112,15 +118,15 @@ class Camera:
         if deal and deal.number <= self._decided and not deal.doubts:
             if not self._sure or deal.table not in self._sure.forms():
                 self._sure = deal.table
-                await self._add(deal.reading, deal.photo, deal.start)
+                yield Sighting(deal.reading, deal.photo, deal.start)
         elif decided and self.is_propped:
-            await self._add(decided.reading, decided.photo, decided.start)
+            yield Sighting(decided.reading, decided.photo, decided.start)
         if self.is_propped:
             self.has_seen_play |= bool(scene.plays or scene.deal)
             if unfinished := self._unfinished.see(scene, picture, time):
-                await self._add(*unfinished)
+                yield unfinished
 
-    async def _add(self, reading: Reading, photo: Picture, start: Cell | None = None) -> None:
+    async def _add(self, reading: Reading, photo: Picture, start: Cell | None) -> None:
         copy = await self._copy(photo)
         # A moving camera comes upon the cards in an order of its own.
         deal = copy.with_reading(reading, start if self.is_propped else None)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring import Card
 from scoring.following import SAME_DEAL
-from scoring.table import SIZE
+from scoring.table import SIZE, Cell
 from vision.grid import fit_grids
 from vision.picture import Picture
 from vision.reading import Reading
@@ -19,6 +19,7 @@ LEFT_WHEN_SWEPT = 2
 class Sighting(NamedTuple):
     reading: Reading
     photo: Picture
+    start: Cell | None = None
 
 
 class Unfinished:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -13,6 +14,7 @@ from serpentina.screens.live import following
 from serpentina.storage.errors import StorageError, StorageProblem
 from serpentina.words import Language, catalogue
 from tests.analyses import analysis_of
+from tests.serpentina import cameras
 from tests.serpentina.cameras import BOTTOM, TOP, Lens
 from tests.serpentina.phones import Phone, stored_photos
 from tests.tables import EXAMPLE, WRAPAROUND
@@ -284,6 +286,15 @@ def test_a_deal_waits_in_the_camera_while_the_storage_is_full(phone, lens, monke
             with pytest.raises(StorageError):
                 lens.sees_deal(table)
     assert (lens.shows(Scene()).sight["found"], phone.points) == (2, points_of(*OTHERS[:2]))
+
+
+@pytest.mark.parametrize("doubts", [None, DOUBT])
+def test_a_deal_whose_photo_cannot_be_made_at_first_is_not_lost(phone, lens, monkeypatch, doubts):
+    with monkeypatch.context() as short_of_memory:
+        short_of_memory.setattr(cameras, "StoredCopy", Mock(side_effect=MemoryError))
+        assert lens.sees_deal(EXAMPLE, doubts=doubts).sight["found"] == 0
+    assert lens.shows(Scene()).sight["found"] == 1
+    assert (phone.points, bool(phone.draft)) == (([], True) if doubts else ([14], False))
 
 
 def test_without_a_match_the_score_is_said_and_can_start_one(phone):
