@@ -106,5 +106,8 @@ def _may_be_covered(card: CardEvidence) -> bool:
 def _neighbours(cards: list[Card], steps: Floats, sways: Floats) -> Neighbours:
     are_next = (sways < MAX_SWAY) & (steps > MAX_SWAY) & (steps < MAX_STEP)
     # One card's word will do, since the other may have been outlined badly.
-    rows = zip(cards, are_next | are_next.T, strict=True)
+    apart = np.where(are_next | are_next.T, steps + steps.T, np.inf)
+    # Where cards touch, the next but one is within reach too.
+    by_way_of_another = np.maximum(apart[:, :, None], apart).min(1)
+    rows = zip(cards, apart < by_way_of_another, strict=True)
     return {card: [cards[at] for at in np.flatnonzero(row)] for card, row in rows}

@@ -22,6 +22,10 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
     return stream;
 };
 """
+RESTS_FOR_EVER = """() => {
+    const { host } = serpentina.outbox, see = host.see;
+    host.see = (...given) => see(...given).then((one) => ({ ...one, gap: one.found ? 9999 : 0.2 }));
+}"""
 TORCH = """
 MediaStreamTrack.prototype.getCapabilities = () => ({ torch: true });
 MediaStreamTrack.prototype.applyConstraints = async ({ advanced }) => (window.torch = advanced[0]);
@@ -72,6 +76,18 @@ def test_the_viewfinder_takes_two_taps_and_a_propped_phone_none(join):
     assert running(ana) == ["user"]
 
 
+def test_a_resting_camera_s_board_follows_a_tap(join):
+    ana = join()
+    ana.start_match()
+    ana.page.evaluate(RESTS_FOR_EVER)
+    ana.tap("Watch the table")
+    expect(ana[".scored-now"]).to_be_visible()
+    ana.tap(ana[".followed [data-card='8S']"])
+    ana.pick("9", "C")
+    ana.tap("Save as 12")
+    expect(ana[".scored-now"]).to_have_text("+12Ana")
+
+
 @pytest.mark.slow
 def test_watching_goes_on_after_a_reload_a_call_and_a_restart_of_the_server(join, server):
     ana = join(prelude=SPY)
@@ -104,6 +120,7 @@ def test_an_unfinished_table_is_outlined_on_a_slow_link_and_the_shutter_takes_it
     with camera_over(playwright, tmp_path, 11) as browser:
         ana, held = Player(open_app(browser, server.play_link, SPY + TORCH)), []
         ana.page.route("**/api/frame", lambda route: held.append(route))
+        ana.sees("Watch the table")  # Until the camera is found, the button takes a plain photo.
         ana.tap("Photograph the table")
         ana.tap("Torch")
         assert ana.page.evaluate("torch") == {"torch": True}

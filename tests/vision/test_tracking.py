@@ -81,6 +81,16 @@ def test_a_look_that_is_hardly_sure_of_a_card_does_not_decide_its_name(order):
     assert only_card(after(*looks)) == ("5H", True)
 
 
+def test_touching_cards_are_not_neighbours_of_the_next_but_one():
+    row = [sighting(name, 0.8 * at) for at, name in enumerate(["5H", "JD", "2C"])]
+    beside = layout_of(named(after(row, row)), [], 1).beside
+    assert {str(card): len(others) for card, others in beside.items()} == {
+        "5H": 1,
+        "JD": 2,
+        "2C": 1,
+    }
+
+
 def test_a_letter_s_meaning_is_not_fixed_by_an_earlier_look():
     tracker = after([sighting("VH"), sighting("RS", 2)], [sighting("VH"), sighting("HS", 4)])
     assert {str(seen.card) for seen in named(tracker).values()} == {"QH", "KS"}

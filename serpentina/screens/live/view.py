@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring import Card, score
-from scoring.play import CORNERS, in_cells, snake
+from scoring.play import in_cells, snake
 from scoring.table import CELLS, SIZE
 from serpentina.screens.deal.count import Counted, counted
 from serpentina.screens.live.camera import Camera
-from serpentina.screens.live.corrections import corrected_plays
+from serpentina.screens.live.corrections import START, corrected_plays
 from serpentina.screens.live.watched import is_same_deal
 from serpentina.storage.deal import Deal
 from serpentina.storage.devices import DeviceState
@@ -18,7 +18,6 @@ from vision.errors import LayoutProblem
 from vision.geometry import axes
 from vision.watching import Scene
 
-START = CORNERS[0]
 FLATTEST = 0.3  # A card's short side in the picture against its long one, from 25° above it.
 ENOUGH_TO_JUDGE = 3  # Cards.
 
@@ -38,14 +37,17 @@ class LiveView:
         # Cards that are laid to try the phone's place may pass for plays.
         is_placing = not camera.count and len(scene.plays) <= ENOUGH_TO_JUDGE
         self.is_calm = self.guide in ("place", "sees_well") and not (is_placing or self.failure)
-        self.plays = " ".join(map(str, scene.plays))
-        cards = in_cells(corrected_plays(scene.plays, state.corrections), START)
-        self.shown, self.recorded = Deal(cards), None
-        if scene.deal:
-            lying = Deal(scene.deal.table.cards, start=scene.deal.start)
-            recent = reversed(match.deals if match else ())
+        plays, self.recorded, doubted = scene.plays, None, []
+        if deal := scene.deal:
+            plays = tuple(deal.table[cell] for cell in snake(deal.start or START))
+            lying, recent = Deal(deal.table.cards), reversed(match.deals if match else ())
             self.recorded = next((one for one in recent if is_same_deal(lying, one)), None)
-            self.shown, self.plays = self.recorded or lying, ""
+            board = in_cells(plays, START)
+            doubted = [board.index(deal.table[cell]) for cell in deal.doubts]
+        self.plays = " ".join(map(str, plays))
+        cards = in_cells(corrected_plays(plays, state.corrections), START)
+        self.shown = self.recorded or Deal(cards)
+        self.unsure = self.shown.unsure if self.recorded else doubted
 
     @property
     def places(self) -> list[Place]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.following import SAME_DEAL
 from scoring.match import director_of
-from scoring.table import COLUMNS
+from scoring.table import COLUMNS, SIZE
 from serpentina.screens.deal import opening
 from serpentina.screens.deal.next_step import Step, duplicate_of, next_step
 from serpentina.screens.errors import RepeatedTapError
@@ -30,7 +30,7 @@ def take_watched(device: Device, seen: Deal, earlier: Iterable[Deal]) -> None:
     deal = deal.scored(match.runs if match else device.house_rule)
     waiting = drafts.waiting(connection, match) if match else []
     set_aside = [one for one in _set_aside(device, match) if deal.resembles(one)]
-    if same := next((one for one in waiting if is_same_deal(deal, one.deal)), None):
+    if same := next((one for one in waiting if _shows(one.deal, deal)), None):
         _compare_with_waiting(device, deal, same, was_undone=bool(set_aside))
     elif set_aside and (not deal.is_recordable or any(map(deal.says_the_same_as, set_aside))):
         raise RepeatedTapError
@@ -39,7 +39,8 @@ def take_watched(device: Device, seen: Deal, earlier: Iterable[Deal]) -> None:
     elif listings.duplicate_of(connection, deal, device.state.match):
         raise RepeatedTapError
     elif match:
-        before = [*match.deals, *(one.deal for one in waiting if not one.deal.is_blank)]
+        entered = (one.deal for one in waiting if not (one.deal.is_blank or one.deal.is_refused))
+        before = [*match.deals, *entered]
         director = _seeming_director(deal, earlier, before)
         # Points entered by hand may be this very deal's, unless the Director has changed since.
         may_be_last = bool(before and before[-1].is_points_only and director is None)
@@ -65,14 +66,24 @@ def _match_at_the_table(device: Device) -> Match | None:
 
 def is_another_deal(photographed: Deal, waiting: Deal) -> bool:
     """Even if the photo's cards make no table."""
+    return _share_in(waiting, photographed) < 1 / 2
+
+
+def _share_in(deal: Deal, photographed: Deal) -> float:
     strays = photographed.photo.strays if photographed.photo else ()
     cards = {*filter(None, photographed.cards), *(spot.candidates[0] for spot in strays)}
-    return 2 * len(cards & {*waiting.cards}) < len(cards)
+    return len(cards & {*deal.cards}) / len(cards) if cards else 1
 
 
 def is_same_deal(seen: Deal, other: Deal) -> bool:
     """Also with cards relaid. Among hundreds of older deals, one might share so many by chance."""
     return seen.resembles(other) or len({*seen.cards} & {*other.cards} - {None}) >= SAME_DEAL
+
+
+def _shows(waiting: Deal, seen: Deal) -> bool:
+    """Also if it was photographed in mid-deal."""
+    is_early = waiting.photo and not waiting.table and _share_in(seen, waiting) >= SAME_DEAL / SIZE
+    return bool(is_early) or is_same_deal(seen, waiting)
 
 
 def record_watched(device: Device, match_id: str | None) -> None:
@@ -116,10 +127,11 @@ def _compare_with_recorded(device: Device, deal: Deal, match: Match) -> None:
 
 
 def _compare_with_waiting(device: Device, deal: Deal, waiting: Draft, was_undone: bool) -> None:
-    """A sure view ends a wait, unless a player has changed the deal or has undone it."""
+    """A better view takes its place, unless a player has changed the deal or has undone it."""
     fills_gaps = waiting.deal.gaps and {*waiting.deal.cards} <= {*deal.cards, None}
     agrees = waiting.is_watched or fills_gaps or deal.says_the_same_as(waiting.deal)
-    if not (deal.is_recordable and agrees) or waiting.earlier or was_undone:
+    is_better = deal.is_recordable or len(deal.gaps) < len(waiting.deal.gaps)
+    if not (is_better and agrees) or waiting.earlier or was_undone:
         raise RepeatedTapError
     match = device.require(waiting.match)
     follows_points = bool(match.deals and match.deals[-1].is_points_only)
@@ -127,6 +139,8 @@ def _compare_with_waiting(device: Device, deal: Deal, waiting: Draft, was_undone
     better = replace(waiting, deal=replace(deal, id=waiting.deal.id), is_watched=is_watched)
     drafts.save(device.connection, better)
     record_watched(device, waiting.match)
+    if not deal.is_recordable:
+        _ask_for_a_look(device, deal)
 
 
 def _set_aside(device: Device, match: Match | None) -> list[Deal]:

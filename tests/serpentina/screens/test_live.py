@@ -193,6 +193,32 @@ def test_a_card_is_corrected_in_mid_deal(phone, lens, start):
     assert str(phone.match.deal(1).table) == EXAMPLE.replace("5C", "9S")
 
 
+def test_a_correction_holds_though_the_order_of_play_was_guessed_wrongly(phone, lens):
+    lens.sees_plays("4C 2C JD 2D 5C 5H").tap("five of clubs").tap("9", "spades")
+    assert lens.sees_plays("5H 5C 2D JD 2C 4C 3S").board == ["5", "J", "2", "9", "2", "4", "3"]
+    lens.sees_deal(EXAMPLE)
+    assert str(phone.match.deal(1).table) == EXAMPLE.replace("5C", "9S")
+
+
+def test_a_table_that_waits_for_a_better_view_shows_its_doubt_and_can_be_corrected(phone, lens):
+    lens.number = 1
+    (doubted,) = re.findall(
+        'unsure" data-card="(..)', lens.sees_again(EXAMPLE, BOTTOM, DOUBT).sight["html"]
+    )
+    assert doubted == "8S"
+    lens.tap("eight of spades").tap("9", "clubs")
+    lens.sees_deal(EXAMPLE, BOTTOM, DOUBT)
+    assert phone.points == [12]
+
+
+def test_a_forgotten_dialog_closes_when_another_deal_ends(phone, lens):
+    lens.sees_plays("5H 5C 2D JD").tap("five of clubs")
+    lens.sees_deal(EXAMPLE)
+    assert "The camera reads 5♣" in phone.text
+    lens.sees_deal(OTHERS[0])
+    assert phone.state.dialog is None
+
+
 @pytest.mark.parametrize(
     "table", [EXAMPLE.replace("5C", "9S").replace("KH", "5C"), WRAPAROUND.replace("7H", "5C")]
 )
@@ -236,10 +262,21 @@ def test_a_misdeal_that_is_swept_away_is_not_kept(phone, lens):
     assert not phone.draft
 
 
-def test_the_twelfth_card_completes_a_photo_that_was_taken_too_soon(phone, lens):
-    phone.photograph(EXAMPLE.replace("8H", "-"))
-    lens.sees_deal(EXAMPLE)
+@pytest.mark.parametrize("early", [EXAMPLE.replace("8H", "-"), "5H JD 2C - - - / 5C 2D 4C - - -"])
+@pytest.mark.parametrize("doubts", [None, DOUBT])
+def test_the_twelfth_card_completes_a_photo_that_was_taken_too_soon(phone, lens, early, doubts):
+    phone.photograph(early)
+    lens.sees_deal(EXAMPLE, doubts=doubts)
+    if doubts:
+        phone.tap("That is right")
     assert (phone.points, phone.draft) == ([14], None)
+
+
+def test_a_table_with_a_gap_is_not_replaced_by_the_next_that_shares_many_cards(phone, lens):
+    lens.shows(lying(EXAMPLE.replace("8H", "-"))).shows(Scene())
+    lens.sees_deal("5H JD 2C 8S AS AH / 5C 2D 4C 3S AC AD")
+    assert phone.points == []
+    assert "1 later deal is kept" in phone.text
 
 
 def test_a_photo_of_the_next_deal_does_not_replace_one_that_waits(phone, lens):

@@ -23,6 +23,8 @@ export class Live {
   #camera = new Camera();
   #closed = new AbortController();
   #html = "";
+  /** Ends a rest between frames, so that the board follows a tap at once. */
+  wake = () => {};
 
   /**
    * @param {HTMLElement} root @param {Host} host
@@ -112,6 +114,9 @@ export class Live {
         await pause(this.#camera.isRunning && !document.hidden ? NO_PICTURE_MS : RETRY_MS);
         continue;
       }
+      const woken = new Promise((resolve) => {
+        this.wake = () => resolve(null);
+      });
       const began = performance.now();
       const version = isPropped ? this.page.version() : opened.version;
       const sight = await this.#send({ camera: opened.id, time: began / 1000, is_propped: isPropped, version }, video);
@@ -120,7 +125,7 @@ export class Live {
       if (sight?.found && !isPropped) return this.#freeze(video, closed);
       if (sight && sight.found !== found) this.page.onFound();
       found = sight?.found ?? found;
-      await pause(sight ? began + 1000 * sight.gap + MARGIN_MS - performance.now() : RETRY_MS);
+      await Promise.race([woken, pause(sight ? began + 1000 * sight.gap + MARGIN_MS - performance.now() : RETRY_MS)]);
     }
   }
 

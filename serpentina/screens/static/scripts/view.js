@@ -123,6 +123,7 @@ export class View {
       this.#keepAwake();
       this.root.removeAttribute("data-copied");
       this.#light(null);
+      this.live.wake();
     }
     document.documentElement.lang = language;
     this.#canGoBack = canGoBack;
