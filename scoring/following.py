@@ -47,12 +47,14 @@ class Follower:
     ) -> FinishedDeal | None:
         """The deal, the first time that it is sure, or that waiting would not help.
 
-        While the picture `is_still`, no better view is on its way, unless a hand lifts.
+        While the picture `is_still`, no better view is on its way, unless a card is covered.
         """
         if not self.deal or not self._is_waiting:
             return None
-        patience = PATIENCE_IF_COVERED if self._layout.has_covered else 0 if is_still else PATIENCE
-        is_ripe = self._layout.table and (not self.deal.doubts or time - self.deal.at >= patience)
+        patience = PATIENCE if self.deal.doubts and not is_still else 0
+        if self._layout.has_covered:  # Whatever its rank, it may be no card at all.
+            patience = PATIENCE_IF_COVERED
+        is_ripe = self._layout.table and time - self.deal.at >= patience
         if not (is_ripe or self._is_swept or is_last_chance):
             return None
         self.deal = decided = replace(self.deal, at=time)

@@ -148,7 +148,7 @@ class Watcher:
         newest, plays = max(self._tracker.in_sight, key=lambda one: one.since), self.scene.plays
         is_recent = newest.since >= self._search_at - LULL - LONG_WAIT
         # With no open card left, the deal may be over and its first cards unnoticed.
-        has_more = len(plays) < min(SIZE, len(self._tracker.in_sight))
+        has_more = bool(self._gaps) or len(plays) < min(SIZE, len(self._tracker.in_sight))
         return is_recent and has_more and plays[-1:] == (self._names[newest].card,)
 
     async def _look(self, frame: Picture, spotter: Spotter, look: Look) -> None:

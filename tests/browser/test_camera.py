@@ -120,7 +120,8 @@ def test_an_unfinished_table_is_outlined_on_a_slow_link_and_the_shutter_takes_it
     with camera_over(playwright, tmp_path, 11) as browser:
         ana, held = Player(open_app(browser, server.play_link, SPY + TORCH)), []
         ana.page.route("**/api/frame", lambda route: held.append(route))
-        ana.sees("Watch the table")  # Until the camera is found, the button takes a plain photo.
+        # Until the camera is found, the button takes a plain photo.
+        expect(ana["[data-local=watch]"]).to_be_visible()
         ana.tap("Photograph the table")
         ana.tap("Torch")
         assert ana.page.evaluate("torch") == {"torch": True}

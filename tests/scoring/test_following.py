@@ -148,6 +148,11 @@ def test_a_covered_card_is_waited_for_longer():
     assert decisions(first, (13 + PATIENCE_IF_COVERED, None))[0].doubts == ((0, 4),)
 
 
+def test_what_may_be_no_card_is_waited_for_though_its_rank_would_not_matter():
+    first = 13, doubting("KH", Rank.QUEEN, has_covered=True)
+    assert decisions(first, (18, None), (19, layout(laid(count=11))), (40, None)) == []
+
+
 def test_a_table_in_doubt_is_kept_if_it_is_swept_up_or_the_film_ends():
     first = 13, doubting("8D", Rank.NINE)
     assert decisions(first, (13.2, layout(laid(count=11))), (20, None)) == []
