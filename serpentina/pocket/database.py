@@ -17,8 +17,6 @@ class PocketDatabase(Database):
         with self._failures_named():
             with closing(sqlite3.connect(self.path)) as connection:
                 if not pragma(connection, "schema_version"):
-                    # Each write to the browser is slow, and a photo fills many pages.
-                    connection.execute("PRAGMA page_size = 16384")
                     connection.execute("PRAGMA auto_vacuum = FULL")
                     version = 0
                 else:

@@ -23,7 +23,7 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
 };
 """
 RESTS_FOR_EVER = """() => {
-    const { host } = serpentina.outbox, see = host.see;
+    const { host } = serpentina.outbox, see = host.see.bind(host);
     host.see = (...given) => see(...given).then((one) => ({ ...one, gap: one.found ? 9999 : 0.2 }));
 }"""
 TORCH = """
