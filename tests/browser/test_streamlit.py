@@ -103,13 +103,21 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
     card = page.get_by_role("button", name="8♠")
     is_unclipped = "p => p.parentNode.scrollWidth <= p.parentNode.clientWidth"
     page.wait_for_function(is_unclipped, arg=card.locator("p").element_handle())
-    card.click()
-    last_card = page.get_by_role("dialog").get_by_text("K♠")
-    last_card.scroll_into_view_if_needed()  # The menu scrolls if it opens in mid-screen.
-    expect(last_card).to_be_in_viewport(ratio=1)
-    page.get_by_role("dialog").get_by_text("9♠").click()
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    expect(page.get_by_role("heading", name="12 points")).to_be_visible()
+    picker = page.get_by_role("dialog")
+    # The whole deck shows wherever the card lies in the window, and the same choice works twice.
+    for old, new, place, total in (
+        ("8♠", "9♠", "end", 12),
+        ("9♠", "8♠", "center", 14),
+        ("8♠", "9♠", "end", 12),
+    ):
+        card = page.get_by_role("button", name=old)
+        card.evaluate("(card, block) => card.scrollIntoView({ block })", place)
+        card.click()
+        for corner in ("A♣", "K♠"):
+            expect(picker.get_by_text(corner)).to_be_in_viewport(ratio=1)
+        picker.get_by_text(new).click()
+        expect(picker).to_be_hidden()
+        expect(page.get_by_role("heading", name=f"{total} points")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="ZIP").click()
     assert b'"1 \xc2\xb7 example.jpg",12,' in zipfile.ZipFile(download.value.path()).read(

@@ -7,7 +7,7 @@ import streamlit as st
 
 from scoring import Card, Runs, Score, score
 from scoring.cards import DECK
-from scoring.table import COLUMNS
+from scoring.table import CELLS, COLUMNS
 from serpentina.screens import Screens
 from serpentina.server.desktop import table
 from serpentina.server.desktop.context import PageContext
@@ -40,30 +40,38 @@ def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
 
 
 def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
-    """Each card opens the whole deck to choose from, with the detector's best guesses first."""
     with st.grid(COLUMNS, wrap=False, min_column_width=CARD_WIDTH, gap=GAP):
-        for cell, (card, spot) in enumerate(zip(deal.cards, deal.spots, strict=True)):
-            guesses = [*filter(None, [card]), *(spot.candidates if spot else ())]
-            # A new key after each correction closes the popover and clears its choice.
-            key = f"{result.number}-{cell}-{result.corrections}"
-            picker = st.popover(
+        for cell, (card, (row, column)) in enumerate(zip(deal.cards, CELLS, strict=True)):
+            # Not a popover, which Streamlit squeezes into whatever room is left below its button.
+            title = words("editor.which", row=row + 1, column=column + 1)
+            st.button(
                 _card_label(card, cell in deal.unsure),
                 type="secondary" if card and cell not in deal.unsure else "primary",
                 width="stretch",
-                key=f"picker-{key}",
+                key=f"card-{result.number}-{cell}",
+                on_click=st.dialog(title, width="medium")(_picker),
+                args=(result, deal, cell, title),
             )
-            chosen = picker.pills(
-                words("photos.how_to_correct"),
-                list(dict.fromkeys([*guesses, *sorted(DECK)])),
-                format_func=lambda option: _coloured([option]),
-                label_visibility="collapsed",
-                key=f"card-{key}",
-            )
-            if chosen:
-                result.deal = deal.with_card(cell, chosen)
-                result.corrections += 1
-                st.rerun()
     st.caption(words("photos.how_to_correct"))
+
+
+def _picker(result: PhotoResult, deal: Deal, cell: int, label: str) -> None:
+    """The whole deck, with the detector's best guesses first."""
+
+    def correct() -> None:
+        result.deal = deal.with_card(cell, st.session_state["picked"])
+        st.rerun()
+
+    spot = deal.spots[cell]
+    guesses = [*filter(None, [deal.cards[cell]]), *(spot.candidates if spot else ())]
+    st.pills(
+        label,
+        list(dict.fromkeys([*guesses, *sorted(DECK)])),
+        format_func=lambda option: _coloured([option]),
+        label_visibility="collapsed",
+        key="picked",
+        on_change=correct,
+    )
 
 
 def _card_label(card: Card | None, is_unsure: bool) -> str:

@@ -35,7 +35,6 @@ class PhotoResult:
     deal: Deal | None = None  # If any card was found. It has the player's corrections.
     jpeg: bytes = b""  # The reduced photo that goes to a match.
     annotated: bytes = b""  # The same, with what the detector found drawn on it.
-    corrections: int = 0
 
     @classmethod
     def read(cls, number: int, name: str, content: bytes, scanner: Scanner) -> "PhotoResult":

@@ -57,7 +57,8 @@ def drop(page, *contents, name="photo.jpg"):
 
 
 def choose(page, row, place, card):
-    page.pills[6 * (row - 1) + place - 1].set_value(parse_card(card)).run()
+    page.button(key=f"card-1-{6 * (row - 1) + place - 1}").click().run()
+    page.pills[0].set_value(parse_card(card)).run()
 
 
 def totals(page):
