@@ -76,6 +76,20 @@ def test_the_viewfinder_takes_two_taps_and_a_propped_phone_none(join):
     assert running(ana) == ["user"]
 
 
+def test_long_names_and_the_last_deal_s_outlook_fit_beside_the_camera(join):
+    ana = join()
+    ana.start_match("Александра Марија", "Слободан")
+    for _ in range(6):
+        ana.enter_points(10)
+    ana.tap("Watch the table")
+    ana.tap("Record 14")
+    for width, height in ((360, 640), (640, 360)):
+        ana.page.set_viewport_size({"width": width, "height": height})
+        for part in (".scored-now bdi", ".notice .link", ".outlook", ".deals"):
+            expect(ana[part]).to_be_in_viewport(ratio=1)
+        assert ana[".scored-now bdi"].evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
 def test_a_resting_camera_s_board_follows_a_tap(join):
     ana = join()
     ana.start_match()

@@ -46,6 +46,11 @@ class LiveView:
             doubted = [board.index(deal.table[cell]) for cell in deal.doubts]
         self.plays = " ".join(map(str, plays))
         cards = in_cells(corrected_plays(plays, state.corrections), START)
+        # A player who names a card that lies elsewhere too has shown that one to be misread.
+        seen = enumerate(zip(in_cells(plays, START), cards, strict=True))
+        doubted += [
+            at for at, (read, card) in seen if read and card == read and cards.count(card) > 1
+        ]
         self.shown = self.recorded or Deal(cards)
         self.unsure = self.shown.unsure if self.recorded else doubted
 

@@ -211,6 +211,18 @@ def test_a_table_that_waits_for_a_better_view_shows_its_doubt_and_can_be_correct
     assert phone.points == [12]
 
 
+def test_a_correction_casts_doubt_on_the_other_card_of_that_name(lens):
+    lens.sees_plays("5H 5C 2D JD").tap("five of clubs").tap("J", "diamonds")
+    marks = re.findall('class="card (.*?)" data-card="JD"', lens.shows().sight["html"])
+    assert marks == ["unsure", ""]  # The fourth play lies in the top row.
+
+
+def test_the_header_names_the_deal_that_is_corrected(phone, lens):
+    lens.sees_deal(EXAMPLE).tap("eight of spades")
+    assert "14 Ana Director 1/8 0 Boris" in phone.text
+    assert "14 Ana 2/8 0 Boris Director" in phone.do("go", page="sheet").text
+
+
 def test_a_forgotten_dialog_closes_when_another_deal_ends(phone, lens):
     lens.sees_plays("5H 5C 2D JD").tap("five of clubs")
     lens.sees_deal(EXAMPLE)
