@@ -46,7 +46,8 @@ def names_of(
     in_sight = [track for track in tracks if track.is_in_sight]
     grid = Grid(tuple(map(in_sight.index, cells)), tuple(track.quad for track in cells))
     seen = PhotoAnalysis([track.evidence for track in in_sight], [grid], scale).cards(alphabets)
-    names = {**earlier, **dict(zip(in_sight, seen, strict=True))}
+    watched = (replace(one, is_watched=True) for one in seen)
+    names = {**earlier, **dict(zip(in_sight, watched, strict=True))}
     return {track: names[track] for track in tracks}
 
 

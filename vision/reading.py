@@ -23,6 +23,7 @@ from vision.picture import Picture
 from vision.search import Search
 
 SURE_FROM = 0.9
+WATCHED_SURE_FROM = 0.95  # Higher, since a watched deal is recorded with nobody looking.
 RUNNERS_UP = 4
 
 Corners = tuple[tuple[float, float], ...]
@@ -35,10 +36,15 @@ class SeenCard:
     runners_up: tuple[tuple[Card, float], ...]  # With their chances, likeliest first.
     corners: Corners  # Clockwise from an index corner, in pixels of the upright photo.
     letter: str | None = None  # Of an ace or a court, if that and the suit are beyond doubt.
+    is_watched: bool = False  # Seen in a film or by a live camera.
+
+    @property
+    def sure_from(self) -> float:
+        return WATCHED_SURE_FROM if self.is_watched else SURE_FROM
 
     @property
     def unsure(self) -> bool:
-        return self.confidence < SURE_FROM
+        return self.confidence < self.sure_from
 
 
 @dataclass(frozen=True)
