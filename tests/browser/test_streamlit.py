@@ -114,10 +114,13 @@ def test_photos_are_read_corrected_downloaded_and_sent_to_the_match(computer, tm
         card.evaluate("(card, block) => card.scrollIntoView({ block })", place)
         card.click()
         for corner in ("A♣", "K♠"):
-            expect(picker.get_by_text(corner)).to_be_in_viewport(ratio=1)
-        picker.get_by_text(new).click()
+            expect(picker.get_by_role("radio", name=corner)).to_be_in_viewport(ratio=1)
+        picker.get_by_role("radio", name=new).click()
         expect(picker).to_be_hidden()
         expect(page.get_by_role("heading", name=f"{total} points")).to_be_visible()
+    page.get_by_role("button", name="5♥").click()
+    picker.get_by_role("button", name="Close").click()
+    expect(picker).to_be_hidden()
     with page.expect_download() as download:
         page.get_by_role("button", name="ZIP").click()
     assert b'"1 \xc2\xb7 example.jpg",12,' in zipfile.ZipFile(download.value.path()).read(

@@ -1,6 +1,7 @@
 """One result on the Photos page: the detections, the table to correct, and the explained score."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 from uuid import uuid4
 
 import streamlit as st
@@ -17,6 +18,14 @@ from serpentina.storage.errors import StorageError
 from serpentina.words import Words
 
 CARD_WIDTH, GAP = 82, 6  # In pixels. Streamlit would cut the suit off a narrower card's label.
+
+
+class Picker(NamedTuple):
+    """The open dialog in which a card is chosen."""
+
+    number: int  # The result's.
+    cell: int
+    key: str  # New each time, since a quick click sends the last dialog's choice along again.
 
 
 def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
@@ -41,37 +50,43 @@ def show(result: PhotoResult, runs: Runs, context: PageContext) -> None:
 
 def _board(result: PhotoResult, deal: Deal, words: Words) -> None:
     with st.grid(COLUMNS, wrap=False, min_column_width=CARD_WIDTH, gap=GAP):
-        for cell, (card, (row, column)) in enumerate(zip(deal.cards, CELLS, strict=True)):
-            # Not a popover, which Streamlit squeezes into whatever room is left below its button.
-            title = words("editor.which", row=row + 1, column=column + 1)
+        for cell, card in enumerate(deal.cards):
             st.button(
                 _card_label(card, cell in deal.unsure),
                 type="secondary" if card and cell not in deal.unsure else "primary",
                 width="stretch",
                 key=f"card-{result.number}-{cell}",
-                on_click=st.dialog(title, width="medium")(_picker),
-                args=(result, deal, cell, title),
+                on_click=_set_picker,
+                args=(Picker(result.number, cell, uuid4().hex),),
             )
     st.caption(words("photos.how_to_correct"))
+    if (picker := st.session_state.get("picker")) and picker.number == result.number:
+        row, column = CELLS[picker.cell]
+        title = words("editor.which", row=row + 1, column=column + 1)
+        # Not a popover, which Streamlit squeezes into whatever room is left below its button.
+        dialog = st.dialog(title, width="medium", on_dismiss=_set_picker)
+        dialog(_deck)(result, deal, picker, title)
 
 
-def _picker(result: PhotoResult, deal: Deal, cell: int, label: str) -> None:
-    """The whole deck, with the detector's best guesses first."""
+def _set_picker(picker: Picker | None = None) -> None:
+    st.session_state["picker"] = picker
 
-    def correct() -> None:
-        result.deal = deal.with_card(cell, st.session_state["picked"])
-        st.rerun()
 
-    spot = deal.spots[cell]
-    guesses = [*filter(None, [deal.cards[cell]]), *(spot.candidates if spot else ())]
-    st.pills(
+def _deck(result: PhotoResult, deal: Deal, picker: Picker, label: str) -> None:
+    """All cards to choose from, with the detector's best guesses first."""
+    card, spot = deal.cards[picker.cell], deal.spots[picker.cell]
+    guesses = [*filter(None, [card]), *(spot.candidates if spot else ())]
+    chosen = st.pills(
         label,
         list(dict.fromkeys([*guesses, *sorted(DECK)])),
         format_func=lambda option: _coloured([option]),
         label_visibility="collapsed",
-        key="picked",
-        on_change=correct,
+        key=picker.key,
     )
+    if chosen:
+        result.deal = deal.with_card(picker.cell, chosen)
+        _set_picker(None)
+        st.rerun()
 
 
 def _card_label(card: Card | None, is_unsure: bool) -> str:

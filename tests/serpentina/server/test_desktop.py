@@ -83,6 +83,14 @@ def test_a_photo_is_explained_corrected_and_sent_to_the_match(page, player):
     assert len(stored_photos(player.database)) == 1
 
 
+def test_each_correction_has_a_widget_of_its_own(page):
+    drop(page, PHOTO)
+    first = page.button(key="card-1-3").click().run().pills[0].id
+    assert page.run().pills[0].id == first
+    page.pills[0].set_value(parse_card("9S")).run()
+    assert page.button(key="card-1-3").click().run().pills[0].key not in first
+
+
 def test_the_webcam_s_photo_is_read_once(page):
     page.toggle(key="uses-webcam").set_value(True).run()
     page.camera_input[0].set_value(("frame.jpg", PHOTO, "image/jpeg")).run()
