@@ -42,17 +42,14 @@ class LiveView:
             plays = tuple(deal.table[cell] for cell in snake(deal.start or START))
             lying, recent = Deal(deal.table.cards), reversed(match.deals if match else ())
             self.recorded = next((one for one in recent if is_same_deal(lying, one)), None)
-            board = in_cells(plays, START)
-            doubted = [board.index(deal.table[cell]) for cell in deal.doubts]
+            doubted = [deal.table[cell] for cell in deal.doubts]
         self.plays = " ".join(map(str, plays))
-        cards = in_cells(corrected_plays(plays, state.corrections), START)
+        corrected = corrected_plays(plays, state.corrections)
         # A player who names a card that lies elsewhere too has shown that one to be misread.
-        seen = enumerate(zip(in_cells(plays, START), cards, strict=True))
-        doubted += [
-            at for at, (read, card) in seen if read and card == read and cards.count(card) > 1
-        ]
-        self.shown = self.recorded or Deal(cards)
-        self.unsure = self.shown.unsure if self.recorded else doubted
+        doubted += [card for card in plays if corrected.count(card) > 1]
+        marked = [at for at, card in enumerate(in_cells(plays, START)) if card in doubted]
+        self.shown = self.recorded or Deal(in_cells(corrected, START))
+        self.unsure = self.shown.unsure if self.recorded else marked
 
     @property
     def places(self) -> list[Place]:
